@@ -1,0 +1,76 @@
+package sparkframes.internal.conf;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Every setting, declared once. The reference page is generated from this list. */
+public final class Settings {
+  public static final String PREFIX = "spark.frames.";
+
+  /** Where functions run. */
+  public enum DeviceChoice {
+    AUTO,
+    GPU,
+    CPU
+  }
+
+  /** What decodes. */
+  public enum DecoderChoice {
+    AUTO,
+    NVDEC,
+    SOFTWARE
+  }
+
+  private static final List<Setting<?>> ALL = new ArrayList<>();
+
+  public static final Setting<DeviceChoice> DEVICE =
+      declare(
+          Setting.choice(
+              PREFIX + "device",
+              DeviceChoice.AUTO,
+              "`auto`: the GPU where one works, else the CPU. `gpu`: an error if there is none."
+                  + " `cpu`: never load CUDA."));
+
+  public static final Setting<DecoderChoice> DECODER =
+      declare(
+          Setting.choice(
+              PREFIX + "decoder",
+              DecoderChoice.AUTO,
+              "`auto`, `nvdec` (an error for a file that it cannot take) or `software`."));
+
+  public static final Setting<Optional<Long>> SPLIT_FRAMES =
+      declare(
+          Setting.count(
+              PREFIX + "split.frames",
+              "planned",
+              "Least frames in a partition. `1` splits wherever decoding can start."));
+
+  public static final Setting<Optional<Long>> BATCH_BYTES =
+      declare(
+          Setting.bytes(
+              PREFIX + "batch.bytes", "tuned", "Bytes of frames in a batch; at least one frame."));
+
+  public static final Setting<Optional<Long>> GPU_MEMORY =
+      declare(
+          Setting.bytes(
+              PREFIX + "gpu.memory",
+              "a share of what is free",
+              "Most device memory that one executor takes."));
+
+  public static final Setting<Optional<String>> VMAF_MODEL_DIR =
+      declare(
+          Setting.text(
+              PREFIX + "vmaf.modelDir", "`$VMAF_MODEL_DIR`", "Folder of libvmaf model files."));
+
+  private Settings() {}
+
+  public static List<Setting<?>> all() {
+    return List.copyOf(ALL);
+  }
+
+  private static <T> Setting<T> declare(Setting<T> setting) {
+    ALL.add(setting);
+    return setting;
+  }
+}

@@ -1,0 +1,38 @@
+package sparkframes.internal.runtime;
+
+import java.util.Optional;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.memory.Resource;
+
+/**
+ * What one task leases: a stream, allocators and counters. Closing it waits for the stream and
+ * takes back everything, including buffers that were never closed. Any thread may use it.
+ */
+public interface Workspace extends Resource {
+  FramesConf conf();
+
+  Counters counters();
+
+  /** The task's stream, or empty where it runs on the CPU. The device opens on first use. */
+  Optional<GpuStream> stream();
+
+  /** Uninitialized host memory, aligned to 64 bytes, with 64 readable bytes after its end. */
+  Buffer allocateHost(long sizeBytes);
+
+  /** As {@link #allocateHost}, but pinned where the task has a stream. */
+  Buffer allocatePinned(long sizeBytes);
+
+  /**
+   * States the least device memory that the task needs, before it takes any. The first call waits
+   * for its turn under the cap; later calls only grow the reservation if there is room.
+   */
+  void reserveDevice(long sizeBytes);
+
+  /** How many bytes of frames one batch should hold. */
+  long batchBytes();
+
+  /** Closes a resource, such as a reader with threads, before the memory is taken back. */
+  void closeAtEnd(Resource resource);
+}

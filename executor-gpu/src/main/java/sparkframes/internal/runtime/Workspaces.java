@@ -1,0 +1,13 @@
+package sparkframes.internal.runtime;
+
+import sparkframes.internal.conf.FramesConf;
+
+/** Opens workspaces. It needs no Spark; {@link TaskWorkspaces} ties them to tasks. */
+public final class Workspaces {
+  private Workspaces() {}
+
+  /** A workspace that the caller closes. */
+  public static Workspace open(FramesConf conf) {
+    return new HostWorkspace(conf);
+  }
+}
