@@ -1,0 +1,144 @@
+package sparkframes.internal.nvdec;
+
+import com.sun.jna.Pointer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.hardware.HardwareDecoder.Output;
+import sparkframes.internal.hardware.HardwareDecoder.Picture;
+import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.memory.Resource;
+
+/**
+ * The pictures in flight on one leased decoder. Mapping blocks until a picture is decoded, so each
+ * is mapped only when {@link #LOOK_AHEAD} later ones have been submitted, or its surface is needed.
+ */
+final class Pipeline implements Resource {
+  static final int LOOK_AHEAD = 4;
+
+  private static final long POLL_NANOS = 200_000;
+  private static final long LONGEST_DECODE_NANOS = 10_000_000_000L;
+
+  /** {@code serial} counts pictures in decode order. */
+  private record Submitted(int surface, long serial, long tag) {}
+
+  private record Shown(Submitted picture, long tag, Sequence sequence) {}
+
+  private final Engine engine;
+  private final SurfaceCopier copier;
+  private final Output output;
+  private final @Nullable Submitted[] bySurface;
+  private final Deque<Submitted> unchecked = new ArrayDeque<>();
+  private final Deque<Shown> wanted = new ArrayDeque<>();
+  private long submittedCount;
+  private long firstDamagedSerial = Long.MAX_VALUE;
+
+  Pipeline(Engine engine, GpuStream stream, Output output) {
+    this.engine = engine;
+    this.copier = new SurfaceCopier(engine, stream);
+    this.output = output;
+    this.bySurface = new Submitted[engine.surfaceCount()];
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  void decode(int surface, boolean isSecondField, Pointer picture, long tag) {
+    if (surface < 0 || surface >= bySurface.length) {
+      throw new FramesException(ErrorCode.CORRUPT_INPUT, "A picture has no surface to go to.");
+    }
+    if (!isSecondField) {
+      vacate(surface);
+      Submitted submitted = new Submitted(surface, submittedCount++, tag);
+      bySurface[surface] = submitted;
+      unchecked.addLast(submitted);
+    }
+    engine.decode(picture);
+    while (!wanted.isEmpty() && submittedCount - wanted.getFirst().picture.serial > LOOK_AHEAD) {
+      deliver(wanted.removeFirst());
+    }
+  }
+
+  /** {@code packetTag} is that of the packet being parsed, which in VP9 names what is shown. */
+  void show(int surface, long packetTag, Sequence sequence) {
+    Submitted picture = surface >= 0 && surface < bySurface.length ? bySurface[surface] : null;
+    if (picture == null) {
+      return;
+    }
+    long tag = sequence.surface().codec() == NvdecCodec.VP9 ? packetTag : picture.tag;
+    if (output.wants(tag)) {
+      wanted.addLast(new Shown(picture, tag, sequence));
+    }
+  }
+
+  /** Delivers all that is shown, and forgets the damage of pictures that nothing can refer to. */
+  void flush() {
+    while (!wanted.isEmpty()) {
+      deliver(wanted.removeFirst());
+    }
+    unchecked.clear();
+    firstDamagedSerial = Long.MAX_VALUE;
+  }
+
+  @Override
+  public void close() {
+    copier.close();
+  }
+
+  private void vacate(int surface) {
+    Submitted previous = bySurface[surface];
+    if (previous == null) {
+      return;
+    }
+    while (isWanted(surface)) {
+      deliver(wanted.removeFirst());
+    }
+    checkUpTo(previous.serial);
+  }
+
+  private boolean isWanted(int surface) {
+    for (Shown shown : wanted) {
+      if (shown.picture.surface == surface) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void deliver(Shown shown) {
+    Buffer pixels = copier.copy(shown.picture.surface, shown.sequence);
+    // Damage in a picture that was not wanted still spoils those that refer to it.
+    checkUpTo(shown.picture.serial);
+    boolean concealed = firstDamagedSerial <= shown.picture.serial;
+    FrameFormat format = shown.sequence.visible();
+    output.accept(
+        new Picture(
+            shown.tag, format.width(), format.height(), format.pixelFormat(), pixels, concealed));
+  }
+
+  private void checkUpTo(long serial) {
+    while (!unchecked.isEmpty() && unchecked.getFirst().serial <= serial) {
+      Submitted picture = unchecked.removeFirst();
+      if (awaitStatus(picture.surface) != Engine.Status.CLEAN) {
+        firstDamagedSerial = Math.min(firstDamagedSerial, picture.serial);
+      }
+    }
+  }
+
+  private Engine.Status awaitStatus(int surface) {
+    long start = System.nanoTime();
+    Engine.Status status = engine.status(surface);
+    while (status == Engine.Status.IN_PROGRESS
+        && System.nanoTime() - start < LONGEST_DECODE_NANOS) {
+      LockSupport.parkNanos(POLL_NANOS);
+      status = engine.status(surface);
+    }
+    return status;
+  }
+}

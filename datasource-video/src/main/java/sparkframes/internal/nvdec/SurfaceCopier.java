@@ -1,0 +1,117 @@
+package sparkframes.internal.nvdec;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.gpu.Grid;
+import sparkframes.internal.gpu.Kernel;
+import sparkframes.internal.gpu.Marker;
+import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Scope;
+
+/**
+ * Copies pictures from a decoder's surfaces into pool memory. A surface stays mapped until a marker
+ * behind its reader has been reached, which is looked at only when the surface is needed again.
+ */
+final class SurfaceCopier implements Resource {
+  static final int OUTPUT_SURFACES = 2;
+
+  private static final Kernel UNPACK_8 = Kernel.of(SurfaceCopier.class, "unpack", "unpack_8");
+  private static final Kernel UNPACK_16 = Kernel.of(SurfaceCopier.class, "unpack", "unpack_16");
+  private static final int BYTES_PER_THREAD = 16;
+  private static final AtomicInteger MAPPED = new AtomicInteger();
+
+  private final Surfaces surfaces;
+  private final GpuStream stream;
+  private final Deque<Resource> mappedOldestFirst = new ArrayDeque<>();
+
+  SurfaceCopier(Surfaces surfaces, GpuStream stream) {
+    this.surfaces = surfaces;
+    this.stream = stream;
+  }
+
+  /** How many surfaces are mapped in this JVM. */
+  static int mappedCount() {
+    return MAPPED.get();
+  }
+
+  /** The visible part of a picture in planar layout. The caller owns it. */
+  Buffer copy(int surface, Sequence sequence) {
+    if (mappedOldestFirst.size() == OUTPUT_SURFACES) {
+      mappedOldestFirst.removeFirst().close();
+    }
+    try (Scope onFailure = new Scope()) {
+      Buffer pixels = onFailure.own(stream.allocate(sequence.visible().sizeBytes()));
+      Surfaces.Mapping mapping = surfaces.map(surface, stream.bindNative());
+      MAPPED.incrementAndGet();
+      try {
+        unpack(mapping, sequence, pixels);
+      } finally {
+        releaseBehindQueuedWork(mapping);
+      }
+      onFailure.keepAll();
+      return pixels;
+    }
+  }
+
+  @Override
+  public void close() {
+    try (Scope all = new Scope()) {
+      while (!mappedOldestFirst.isEmpty()) {
+        all.own(mappedOldestFirst.removeLast());
+      }
+    }
+  }
+
+  private void unpack(Surfaces.Mapping mapping, Sequence sequence, Buffer pixels) {
+    FrameFormat visible = sequence.visible();
+    SurfaceFormat format = sequence.surface();
+    int rows = visible.height() + visible.planeHeight(1) * (format.isPlanar() ? 2 : 1);
+    int widestRowBytes =
+        Math.max(visible.rowBytes(0), format.isPlanar() ? 0 : 2 * visible.rowBytes(1));
+    stream.launch(
+        format.bitDepth() > 8 ? UNPACK_16 : UNPACK_8,
+        Grid.covering(Grid.blocks(widestRowBytes, BYTES_PER_THREAD), rows, 1, 32, 8),
+        mapping.address(),
+        pixels,
+        new int[] {
+          mapping.pitch(),
+          format.evenHeight(),
+          sequence.left(),
+          sequence.top(),
+          visible.width(),
+          visible.height(),
+          format.isPlanar() ? 1 : 0,
+          format.bitDepth() > 8 ? 16 - format.bitDepth() : 0
+        });
+  }
+
+  private void releaseBehindQueuedWork(Surfaces.Mapping mapping) {
+    Resource unmap =
+        () -> {
+          MAPPED.decrementAndGet();
+          surfaces.unmap(mapping);
+        };
+    Marker read;
+    try {
+      read = stream.mark();
+    } catch (RuntimeException e) {
+      try (unmap) {
+        stream.synchronize();
+      }
+      throw e;
+    }
+    mappedOldestFirst.addLast(
+        () -> {
+          try (unmap;
+              read) {
+            if (!read.isReached()) {
+              read.await();
+            }
+          }
+        });
+  }
+}

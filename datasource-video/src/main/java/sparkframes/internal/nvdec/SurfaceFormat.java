@@ -1,0 +1,46 @@
+package sparkframes.internal.nvdec;
+
+import sparkframes.internal.frame.PixelFormat;
+
+/**
+ * All that is fixed when a decoder is made, apart from its number of surfaces. Decoders give the
+ * whole coded picture and our kernel crops it, so the crop is no part of this.
+ */
+record SurfaceFormat(NvdecCodec codec, int width, int height, int chromaFormat, int bitDepth) {
+  static final int CHROMA_420 = 1;
+  static final int CHROMA_444 = 3;
+
+  /** What the driver takes for one decoder beside the surfaces' pixels. */
+  private static final long DECODER_OVERHEAD_BYTES = 8L << 20;
+
+  boolean isPlanar() {
+    return chromaFormat == CHROMA_444;
+  }
+
+  /** NV12, P016, YUV444 or YUV444_16Bit. */
+  int cuvidOutputFormat() {
+    return (isPlanar() ? 2 : 0) + (bitDepth > 8 ? 1 : 0);
+  }
+
+  int evenWidth() {
+    return (width + 1) & ~1;
+  }
+
+  int evenHeight() {
+    return (height + 1) & ~1;
+  }
+
+  PixelFormat pixelFormat() {
+    return PixelFormat.of(
+        (isPlanar() ? "yuv444p" : "yuv420p") + (bitDepth > 8 ? bitDepth + "le" : ""));
+  }
+
+  long decoderBytes(int decodeSurfaces) {
+    long pixels = (long) ((width + 255) & ~255) * ((height + 63) & ~63);
+    long surfaceBytes = pixels * (isPlanar() ? 6 : 3) / 2 * (bitDepth > 8 ? 2 : 1);
+    long motionVectorBytes = pixels / 4;
+    return DECODER_OVERHEAD_BYTES
+        + (surfaceBytes + motionVectorBytes) * decodeSurfaces
+        + surfaceBytes * SurfaceCopier.OUTPUT_SURFACES;
+  }
+}
