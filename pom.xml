@@ -31,6 +31,7 @@
     <jcuda.version>12.6.0</jcuda.version>
     <!-- The platform whose FFmpeg goes into the jar. Set it to build for another machine. -->
     <native.platform>linux-x86_64</native.platform>
+    <kernel.compiler>${maven.multiModuleProjectDirectory}/executor-gpu/src/build/compile_kernels.py</kernel.compiler>
   </properties>
 
   <dependencies>
@@ -85,6 +86,40 @@
             <arg>--add-modules=jdk.incubator.vector</arg>
           </compilerArgs>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <configuration>
+          <executable>python3</executable>
+        </configuration>
+        <executions>
+          <execution>
+            <id>kernels</id>
+            <phase>compile</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <arguments>
+                <argument>${kernel.compiler}</argument>
+                <argument>--out=${project.build.outputDirectory}</argument>
+                <argument>${project.build.sourceDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>test-kernels</id>
+            <phase>test-compile</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <arguments>
+                <argument>${kernel.compiler}</argument>
+                <argument>--out=${project.build.testOutputDirectory}</argument>
+                <argument>${project.build.testSourceDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

@@ -1,0 +1,75 @@
+package sparkframes.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Test data that lies outside the repository. A test that lacks it is skipped. */
+public final class Shared {
+  private static Optional<Path> fetchedModels;
+
+  private Shared() {}
+
+  /** A file or folder under {@code -Dframes.shared}, else under {@code ../shared}. */
+  public static Path path(String relative) {
+    Path path = root().resolve(relative);
+    assumeTrue(Files.exists(path), () -> path + " is not there.");
+    return path;
+  }
+
+  /** The folder of libvmaf's models. The fallback, from a wheel, lacks vmaf_4k_v0.6.1neg. */
+  public static synchronized Path vmafModels() {
+    Path shared = root().resolve("vmaf-models");
+    if (Files.isDirectory(shared)) {
+      return shared;
+    }
+    if (fetchedModels == null) {
+      fetchedModels = fetchModels();
+    }
+    return fetchedModels.orElseGet(() -> abort("The VMAF models could not be fetched."));
+  }
+
+  /** The repository's root, from whichever module the test runs in. */
+  public static Path repository() {
+    Path start = Path.of("").toAbsolutePath();
+    for (Path folder = start; folder != null; folder = folder.getParent()) {
+      if (Files.isDirectory(folder.resolve("executor-gpu/src"))) {
+        return folder;
+      }
+    }
+    throw new IllegalStateException(start + " is not inside the repository");
+  }
+
+  private static Path root() {
+    String named = System.getProperty("frames.shared", "");
+    if (!named.isEmpty()) {
+      return Path.of(named).toAbsolutePath();
+    }
+    // A checkout may also hold the folder, or be one of several work trees in a folder beside it.
+    return List.of("../shared", "shared", "../../shared").stream()
+        .map(place -> repository().resolve(place).normalize())
+        .filter(place -> Files.isDirectory(place.resolve("corpus")))
+        .findFirst()
+        .orElse(repository().resolveSibling("shared"));
+  }
+
+  private static Optional<Path> fetchModels() {
+    Path script = repository().resolve("executor-gpu/src/build/wheels.py");
+    try {
+      Process fetch =
+          new ProcessBuilder("python3", script.toString(), "vmaf-models")
+              .redirectError(ProcessBuilder.Redirect.INHERIT)
+              .start();
+      String folder = new String(fetch.getInputStream().readAllBytes(), UTF_8).strip();
+      return folder.isEmpty() ? Optional.empty() : Optional.of(Path.of(folder));
+    } catch (IOException e) {
+      return abort("Fetching the VMAF models needs python3: " + e.getMessage());
+    }
+  }
+}
