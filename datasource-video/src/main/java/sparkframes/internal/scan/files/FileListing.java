@@ -1,0 +1,136 @@
+package sparkframes.internal.scan.files;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.FileStatusCache;
+import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
+import org.apache.spark.sql.execution.datasources.PartitionPath;
+import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+
+/**
+ * The files under some paths, folders and globs, each once, in Spark's order of their paths.
+ * Spark's file index does the work, by a job where there are many folders. Empty files are kept.
+ */
+public final class FileListing {
+  private final PartitioningAwareFileIndex index;
+  private final List<String> unmatched;
+  private final List<VideoFile> files;
+
+  private FileListing(PartitioningAwareFileIndex index, List<String> unmatched) {
+    this.index = index;
+    this.unmatched = unmatched;
+    this.files = filesOf(index);
+  }
+
+  /** Fails for a path that does not exist and for a glob that matches nothing. */
+  public static FileListing of(SparkSession spark, List<String> paths, ListingOptions options) {
+    FileListing listing = allowingUnmatchedGlobs(spark, paths, options, Optional.empty());
+    listing.requireMatches();
+    return listing;
+  }
+
+  /**
+   * For a stream, whose files may be yet to come.
+   *
+   * @param declared gives partition columns their types, which are otherwise inferred
+   */
+  public static FileListing allowingUnmatchedGlobs(
+      SparkSession spark,
+      List<String> paths,
+      ListingOptions options,
+      Optional<StructType> declared) {
+    Roots roots =
+        Roots.resolve(
+            paths, HadoopConf.of(spark, options.hadoopSettings()), options.ignoreMissingFiles());
+    Map<String, String> parameters = new HashMap<>(options.hadoopSettings());
+    parameters.putAll(options.sparkOptions());
+    InMemoryFileIndex index =
+        new InMemoryFileIndex(
+            spark,
+            CollectionConverters.asScala(roots.found().keySet()).toVector(),
+            scala.collection.immutable.Map.from(CollectionConverters.asScala(parameters)),
+            Option.apply(declared.orElse(null)),
+            new KnownFiles(roots.found()),
+            Option.empty(),
+            Option.empty());
+    return new FileListing(index, roots.unmatched());
+  }
+
+  public void requireMatches() {
+    if (!unmatched.isEmpty()) {
+      throw new FramesException(
+          ErrorCode.FILE_NOT_FOUND, "No file matches %s.".formatted(unmatched.get(0)));
+    }
+  }
+
+  public List<VideoFile> files() {
+    return files;
+  }
+
+  public StructType partitionSchema() {
+    return index.partitionSchema();
+  }
+
+  public PartitioningAwareFileIndex index() {
+    return index;
+  }
+
+  private static List<VideoFile> filesOf(PartitioningAwareFileIndex index) {
+    boolean isPartitioned = !index.partitionSchema().isEmpty();
+    Map<Path, InternalRow> valuesByFolder = new HashMap<>();
+    for (PartitionPath folder : CollectionConverters.asJava(index.partitionSpec().partitions())) {
+      valuesByFolder.put(folder.path(), folder.values());
+    }
+    Map<UTF8String, VideoFile> byPath = new HashMap<>();
+    for (FileStatus status : CollectionConverters.asJava(index.allFiles())) {
+      InternalRow values =
+          isPartitioned ? valuesByFolder.get(status.getPath().getParent()) : InternalRow.empty();
+      if (values != null) {
+        String path = status.getPath().toString();
+        byPath.put(
+            UTF8String.fromString(path),
+            new VideoFile(path, status.getLen(), status.getModificationTime(), values));
+      }
+    }
+    List<Map.Entry<UTF8String, VideoFile>> entries = new ArrayList<>(byPath.entrySet());
+    entries.sort(Comparator.comparing(Map.Entry::getKey, UTF8String::binaryCompare));
+    return entries.stream().map(Map.Entry::getValue).toList();
+  }
+
+  /** Spares the index a second look at each file that a glob has already found. */
+  private static final class KnownFiles extends FileStatusCache {
+    private final Map<Path, FileStatus> statuses;
+
+    KnownFiles(Map<Path, FileStatus> statuses) {
+      this.statuses = statuses;
+    }
+
+    @Override
+    public Option<FileStatus[]> getLeafFiles(Path path) {
+      FileStatus status = statuses.get(path);
+      return status != null && status.isFile()
+          ? Option.apply(new FileStatus[] {status})
+          : Option.empty();
+    }
+
+    @Override
+    public void putLeafFiles(Path path, FileStatus[] leafFiles) {}
+
+    @Override
+    public void invalidateAll() {}
+  }
+}
