@@ -1,12 +1,15 @@
 package sparkframes.internal.function;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.memory.Buffer;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.runtime.Workspace;
@@ -37,6 +40,30 @@ public final class Batch implements Resource {
     int size = format.sizeBytes();
     return new Frame(
         format, stream.isPresent() ? stream.get().allocate(size) : workspace.allocateHost(size));
+  }
+
+  /**
+   * Uninitialized frames that the caller owns. On the device they are slices of one allocation,
+   * aligned to 256 bytes, since allocating a frame takes longer than a kernel takes to fill it.
+   */
+  public List<Frame> newFrames(FrameFormat format, int count) {
+    List<Frame> frames = new ArrayList<>(count);
+    try (Scope made = new Scope()) {
+      if (stream.isPresent() && count > 1) {
+        long pitch = (format.sizeBytes() + 255L) & ~255L;
+        try (Buffer slab = stream.get().allocate(pitch * count)) {
+          for (int index = 0; index < count; index++) {
+            frames.add(made.own(new Frame(format, slab.slice(index * pitch, format.sizeBytes()))));
+          }
+        }
+      } else {
+        for (int index = 0; index < count; index++) {
+          frames.add(made.own(newFrame(format)));
+        }
+      }
+      made.keepAll();
+    }
+    return frames;
   }
 
   /** Computes a value once for all functions of the batch, and closes it if it is a resource. */
