@@ -1,0 +1,95 @@
+package sparkframes.internal.command;
+
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SparkSession;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.memory.Resource;
+
+/** The Spark session of one command. */
+public final class CommandSession implements Resource {
+  private static final String PLUGIN = "sparkframes.FramesPlugin";
+
+  private final SparkSession spark;
+  private final boolean ownsContext;
+
+  private CommandSession(SparkSession spark, boolean ownsContext) {
+    this.spark = spark;
+    this.ownsContext = ownsContext;
+    // Otherwise Spark would expand ${...} in file names.
+    spark.conf().set("spark.sql.variable.substitute", false);
+  }
+
+  /** Inside a program that already runs Spark, the command gets a new session of that. */
+  static CommandSession start(Map<String, String> settings) {
+    if (SparkSession.getDefaultSession().isDefined()) {
+      SparkSession session = SparkSession.getDefaultSession().get().newSession();
+      settings.forEach(session.conf()::set);
+      SparkSession.setActiveSession(session);
+      return new CommandSession(session, false);
+    }
+    return new CommandSession(SparkSession.builder().config(conf(settings)).getOrCreate(), true);
+  }
+
+  public SparkSession spark() {
+    return spark;
+  }
+
+  /** Runs Spark jobs, with a progress bar where standard error is a terminal. */
+  public <T> T showingProgress(String label, Supplier<T> jobs) {
+    try (Resource bar = ProgressBar.show(label, spark.sparkContext().statusTracker())) {
+      return jobs.get();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (ownsContext) {
+      spark.stop();
+    } else {
+      SparkSession.clearActiveSession();
+    }
+  }
+
+  private static SparkConf conf(Map<String, String> settings) {
+    SparkConf conf = new SparkConf();
+    settings.forEach(conf::set);
+    conf.setIfMissing("spark.master", "local[*]");
+    conf.setIfMissing("spark.app.name", "spark-frames");
+    conf.setIfMissing("spark.ui.showConsoleProgress", "false");
+    append(conf, "spark.plugins", PLUGIN);
+    if (conf.get("spark.master").matches("local(\\[.*])?")) {
+      String cores = String.valueOf(Runtime.getRuntime().availableProcessors());
+      conf.setIfMissing("spark.ui.enabled", "false");
+      conf.setIfMissing("spark.driver.host", "127.0.0.1");
+      conf.setIfMissing("spark.driver.bindAddress", "127.0.0.1");
+      conf.setIfMissing("spark.sql.shuffle.partitions", cores);
+      conf.setIfMissing("spark.sql.limit.initialNumPartitions", cores);
+    } else {
+      ownJar().ifPresent(jar -> append(conf, "spark.jars", jar));
+    }
+    return conf;
+  }
+
+  private static void append(SparkConf conf, String key, String item) {
+    String list = conf.get(key, "");
+    if (!list.contains(item)) {
+      conf.set(key, list.isBlank() ? item : list + "," + item);
+    }
+  }
+
+  private static Optional<String> ownJar() {
+    try {
+      Path location =
+          Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      return Optional.of(location.toUri().toString()).filter(uri -> uri.endsWith(".jar"));
+    } catch (URISyntaxException e) {
+      throw new FramesException(ErrorCode.INTERNAL, "Cannot find the plugin's own jar.", e);
+    }
+  }
+}

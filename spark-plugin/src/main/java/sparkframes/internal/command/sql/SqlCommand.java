@@ -1,0 +1,136 @@
+package sparkframes.internal.command.sql;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import sparkframes.internal.command.CommandSession;
+import sparkframes.internal.command.ExitStatus;
+import sparkframes.internal.command.SparkOptions;
+import sparkframes.internal.command.output.Table;
+import sparkframes.internal.command.output.TableFormat;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+
+/** {@code spark-frames sql}. */
+@Command(name = "sql", description = "Run SQL statements, separated by ';'.")
+public final class SqlCommand implements Callable<Integer> {
+  private static final int MOST_TABLE_ROWS = 1000;
+
+  @Parameters(arity = "0..1", paramLabel = "QUERY", description = "The statements.")
+  private @Nullable String query;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "Read the statements from a file.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--define",
+      paramLabel = "NAME=VALUE",
+      description = "Put VALUE, as text, wherever the SQL has $${NAME}.")
+  private Map<String, String> variables = new LinkedHashMap<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), tsv, or json (an object a line).")
+  private TableFormat format = TableFormat.TABLE;
+
+  @Mixin private SparkOptions sparkOptions = new SparkOptions();
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec spec;
+
+  @Override
+  public Integer call() {
+    List<String> statements = statements();
+    try (CommandSession session = sparkOptions.start()) {
+      statements.forEach(statement -> run(session, statement));
+    }
+    return ExitStatus.SUCCESS;
+  }
+
+  private List<String> statements() {
+    if ((query == null) == (file == null)) {
+      throw new ParameterException(spec.commandLine(), "Give either a QUERY or -f FILE");
+    }
+    String script = file == null ? String.valueOf(query) : read(file);
+    try {
+      return SqlScript.statements(script, variables);
+    } catch (FramesException e) {
+      throw new ParameterException(spec.commandLine(), e.sentence());
+    }
+  }
+
+  private void run(CommandSession session, String statement) {
+    Dataset<Row> result = session.showingProgress("Running", () -> session.spark().sql(statement));
+    if (result.columns().length == 0) {
+      return;
+    }
+    boolean isForPeople = format == TableFormat.TABLE;
+    List<Row> rows =
+        session.showingProgress(
+            "Running",
+            () -> isForPeople ? result.takeAsList(MOST_TABLE_ROWS + 1) : result.collectAsList());
+    PrintWriter out = spec.commandLine().getOut();
+    if (isForPeople && isPlan(result, rows)) {
+      out.println(rows.get(0).getString(0));
+    } else if (isForPeople && rows.size() > MOST_TABLE_ROWS) {
+      format.print(Table.of(result.columns(), rows.subList(0, MOST_TABLE_ROWS)), out);
+      out.printf("(the first %d rows; --format tsv prints them all)%n", MOST_TABLE_ROWS);
+    } else {
+      format.print(Table.of(result.columns(), rows), out);
+    }
+    out.flush();
+  }
+
+  private static boolean isPlan(Dataset<Row> result, List<Row> rows) {
+    return List.of(result.columns()).equals(List.of("plan"))
+        && rows.size() == 1
+        && rows.get(0).get(0) instanceof String;
+  }
+
+  /** Reads UTF-8, or UTF-16 where a byte order mark says so, as Windows editors save it. */
+  private static String read(Path file) {
+    try {
+      byte[] bytes = Files.readAllBytes(file);
+      boolean isWide = bytes.length > 1 && (bytes[0] ^ bytes[1]) == 1 && (bytes[0] | 1) == -1;
+      Charset charset = isWide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
+      return charset
+          .newDecoder()
+          .decode(ByteBuffer.wrap(bytes))
+          .toString()
+          .replaceFirst("^\uFEFF", "");
+    } catch (NoSuchFileException e) {
+      throw new FramesException(ErrorCode.FILE_NOT_FOUND, file + " does not exist.", e);
+    } catch (CharacterCodingException e) {
+      throw new FramesException(
+          ErrorCode.UNREADABLE_FILE, file + " is not UTF-8 text; save it as UTF-8.", e);
+    } catch (IOException e) {
+      throw new FramesException(
+          ErrorCode.UNREADABLE_FILE, "Cannot read %s: %s.".formatted(file, e.getMessage()), e);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package sparkframes.internal.command.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SqlScriptTest {
+  @Test
+  void cutsOnlyAtSemicolonsInCode() {
+    String script =
+        """
+        SELECT 'a;\\';b', `c;d`, r'\\'; -- it's; a comment
+        SELECT /* x; /* nested; */ y; */ 2;;
+        -- nothing here;
+        """;
+    assertThat(SqlScript.statements(script, Map.of()))
+        .containsExactly(
+            "SELECT 'a;\\';b', `c;d`, r'\\'",
+            "-- it's; a comment\nSELECT /* x; /* nested; */ y; */ 2");
+  }
+
+  @Test
+  void keepsValuesAsText() {
+    Map<String, String> values = Map.of("dir", "it's; a `dir`\\", "n", "-2", "t", "db.clips");
+    assertThat(
+            SqlScript.statements("SELECT '${dir}/*', ${dir}, `${dir}`, 1-${n} FROM ${t}", values))
+        .containsExactly(
+            "SELECT 'it\\'s; a `dir`\\\\/*', 'it\\'s; a `dir`\\\\', `it's; a ``dir``\\`, 1- -2"
+                + " FROM db.clips");
+  }
+
+  @Test
+  void namesAnUndefinedVariable() {
+    assertThatThrownBy(() -> SqlScript.statements("SELECT ${day}", Map.of()))
+        .hasMessageContaining("--define day=VALUE");
+  }
+}
