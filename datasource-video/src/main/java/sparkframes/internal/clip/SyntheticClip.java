@@ -1,0 +1,173 @@
+package sparkframes.internal.clip;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.frame.ColorTags;
+
+/**
+ * Encodes a moving, textured clip with the bundled encoders, for tests, demos and benchmarks. Clips
+ * with the same size, seed and cuts show the same pictures, so they make reference and distorted
+ * pairs: {@code SyntheticClip.of(320, 180).frames(50).bitRate(200_000).writeTo(path)}.
+ */
+public final class SyntheticClip {
+  /** The bundled encoders. There is none for HEVC, and the one for H.264 makes no B-frames. */
+  public enum Codec {
+    H264("libopenh264", "yuv420p", "rc_mode=bitrate:coder=cabac:profile=high"),
+    VP8("libvpx", "yuv420p", "deadline=realtime:cpu-used=8"),
+    VP9("libvpx-vp9", "yuv420p", "deadline=realtime:cpu-used=8"),
+    AV1("libaom-av1", "yuv420p", "usage=realtime:cpu-used=8"),
+    MPEG2("mpeg2video", "yuv420p", "sc_threshold=1000000000"),
+    MPEG4("mpeg4", "yuv420p", "sc_threshold=1000000000"),
+    MJPEG("mjpeg", "yuvj420p", ""),
+    PRORES("prores", "yuv422p10le", ""),
+    /** Lossless, in nearly any pixel format. */
+    FFV1("ffv1", "yuv420p", ""),
+    PNG("png", "rgb24", ""),
+    /** Uncompressed; a {@code .nut} file takes any pixel format. */
+    RAW("rawvideo", "yuv420p", "");
+
+    final String encoder;
+    final String pixelFormat;
+    final String options;
+
+    Codec(String encoder, String pixelFormat, String options) {
+      this.encoder = encoder;
+      this.pixelFormat = pixelFormat;
+      this.options = options;
+    }
+  }
+
+  final int drawnWidth;
+  final int drawnHeight;
+  final Map<String, String> encoderOptions = new LinkedHashMap<>();
+  final Map<String, String> containerOptions = new LinkedHashMap<>();
+  int width;
+  int height;
+  Codec codec = Codec.H264;
+  @Nullable String pixelFormat;
+  ColorTags color = ColorTags.UNTAGGED;
+  int frames = 25;
+  int firstFrame;
+  int rateNumerator = 25;
+  int rateDenominator = 1;
+  int gop = 10;
+  int bFrames;
+  long bitsPerSecond;
+  int rotationDegrees;
+  long seed;
+  int[] cuts = {};
+
+  private SyntheticClip(int width, int height) {
+    this.drawnWidth = width;
+    this.drawnHeight = height;
+    this.width = width;
+    this.height = height;
+  }
+
+  /** One second of H.264 at 25 frames a second, with a keyframe every 10, until told otherwise. */
+  public static SyntheticClip of(int width, int height) {
+    return new SyntheticClip(width, height);
+  }
+
+  public SyntheticClip codec(Codec newCodec) {
+    codec = newCodec;
+    return this;
+  }
+
+  public SyntheticClip frames(int count) {
+    frames = count;
+    return this;
+  }
+
+  /** Leaves out so many pictures at the beginning, as an encode that starts late does. */
+  public SyntheticClip startingAt(int picture) {
+    firstFrame = picture;
+    return this;
+  }
+
+  public SyntheticClip rate(int framesPerSecond) {
+    return rate(framesPerSecond, 1);
+  }
+
+  public SyntheticClip rate(int numerator, int denominator) {
+    rateNumerator = numerator;
+    rateDenominator = denominator;
+    return this;
+  }
+
+  /** Frames from one keyframe to the next. */
+  public SyntheticClip gop(int length) {
+    gop = length;
+    return this;
+  }
+
+  /** For MPEG-2 and MPEG-4, whose GOPs are then open. */
+  public SyntheticClip bFrames(int count) {
+    bFrames = count;
+    return this;
+  }
+
+  /** By default, enough for good quality. */
+  public SyntheticClip bitRate(long newBitsPerSecond) {
+    bitsPerSecond = newBitsPerSecond;
+    return this;
+  }
+
+  /** FFmpeg's name of a format that the encoder takes. */
+  public SyntheticClip pixelFormat(String name) {
+    pixelFormat = name;
+    return this;
+  }
+
+  /** Tags the stream; the samples stay as they are. */
+  public SyntheticClip color(ColorTags tags) {
+    color = tags;
+    return this;
+  }
+
+  /** Scales the pictures before encoding, as for a lower rung of a ladder. */
+  public SyntheticClip scaledTo(int newWidth, int newHeight) {
+    width = newWidth;
+    height = newHeight;
+    return this;
+  }
+
+  /** Tags a display rotation, counterclockwise as ffprobe reports it. */
+  public SyntheticClip rotation(int degrees) {
+    rotationDegrees = degrees;
+    return this;
+  }
+
+  /** Chooses other pictures. */
+  public SyntheticClip seed(long newSeed) {
+    seed = newSeed;
+    return this;
+  }
+
+  /** The frames at which a new shot begins. */
+  public SyntheticClip cuts(int... firstFrames) {
+    cuts = firstFrames.clone();
+    return this;
+  }
+
+  public SyntheticClip encoderOption(String name, String value) {
+    encoderOptions.put(name, value);
+    return this;
+  }
+
+  /** Such as {@code movflags} and {@code faststart}. */
+  public SyntheticClip containerOption(String name, String value) {
+    containerOptions.put(name, value);
+    return this;
+  }
+
+  /** Writes the clip, in the container that the file's extension names, and returns the file. */
+  public Path writeTo(Path file) {
+    try (ClipEncoder encoder = new ClipEncoder(this, file)) {
+      encoder.encode();
+    }
+    return file;
+  }
+}

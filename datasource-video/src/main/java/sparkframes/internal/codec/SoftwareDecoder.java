@@ -1,0 +1,147 @@
+package sparkframes.internal.codec;
+
+import static org.bytedeco.ffmpeg.global.avcodec.*;
+import static org.bytedeco.ffmpeg.global.avutil.*;
+
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.bytedeco.ffmpeg.avcodec.AVCodec;
+import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
+import org.bytedeco.ffmpeg.avcodec.AVPacket;
+import org.bytedeco.ffmpeg.avutil.AVDictionary;
+import org.bytedeco.ffmpeg.avutil.AVFrame;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.demux.CodecParameters;
+import sparkframes.internal.demux.Demuxer;
+import sparkframes.internal.demux.Libav;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Scope;
+
+/** FFmpeg's own decoder for a stream: the definition of which frames a file has. */
+public final class SoftwareDecoder implements Resource {
+  /**
+   * These mark the pictures that they had to repair. The others only tell of damage when asked to
+   * fail on it, which these would also do for the harmless gaps after a seek.
+   */
+  private static final Set<Integer> MARKS_DAMAGE =
+      Set.of(AV_CODEC_ID_H264, AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_MPEG4);
+
+  private static final int MOST_ERRORS_IN_A_ROW = 64;
+
+  private final String name;
+  private final AVCodecContext context;
+  private final AVFrame frame;
+  private final SoftwarePicture picture;
+  private final Scope owned = new Scope();
+
+  /**
+   * Opens a decoder for the video called {@code name}.
+   *
+   * @param x264Build the encoder's build from the stream's first packet, or -1. FFmpeg works around
+   *     faults of old builds, and after a seek would not learn of them.
+   */
+  public SoftwareDecoder(String name, CodecParameters parameters, int x264Build, int threads) {
+    this.name = name;
+    Libav.captureLog();
+    AVCodec codec = avcodec_find_decoder(parameters.codecId());
+    if (Libav.isNull(codec)) {
+      throw new FramesException(
+          ErrorCode.UNSUPPORTED_FORMAT,
+          "Cannot decode %s: there is no decoder for its codec, %s."
+              .formatted(name, parameters.codecName()));
+    }
+    try (Scope onFailure = new Scope()) {
+      onFailure.own(owned);
+      AVCodecContext created = Libav.allocated(avcodec_alloc_context3(codec));
+      owned.own(() -> avcodec_free_context(created));
+      AVFrame holder = Libav.allocated(av_frame_alloc());
+      owned.own(() -> av_frame_free(holder));
+      context = created;
+      frame = holder;
+      picture = owned.own(new SoftwarePicture(name, holder));
+      configure(parameters, x264Build, threads);
+      int status = avcodec_open2(context, codec, (AVDictionary) null);
+      if (status < 0) {
+        throw new FramesException(
+            ErrorCode.CORRUPT_INPUT, "Cannot decode %s: %s.".formatted(name, Libav.reason(status)));
+      }
+      onFailure.keepAll();
+    }
+  }
+
+  private void configure(CodecParameters parameters, int x264Build, int threads) {
+    parameters.copyTo(context);
+    // Without UNALIGNED, FFmpeg crops less on the left than the stream says.
+    context.flags(AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_UNALIGNED | AV_CODEC_FLAG_COPY_OPAQUE);
+    context.max_pixels((long) FrameFormat.MAX_SIDE * FrameFormat.MAX_SIDE);
+    // Slice threads would turn off the check for damage in H.264.
+    context.thread_count(threads).thread_type(AVCodecContext.FF_THREAD_FRAME);
+    if (!MARKS_DAMAGE.contains(parameters.codecId())) {
+      context.err_recognition(AV_EF_EXPLODE);
+    }
+    if (x264Build >= 0) {
+      av_opt_set_int(context, "x264_build", x264Build, AV_OPT_SEARCH_CHILDREN);
+    }
+  }
+
+  /** Leaves out work that changes only pixels, for callers that just count pictures. */
+  public void skipPixelWork() {
+    context.skip_loop_filter(AVDISCARD_ALL).skip_idct(AVDISCARD_ALL);
+  }
+
+  /** How many pictures the decoder has found that it must hold back. */
+  public int reorderDelay() {
+    return context.has_b_frames();
+  }
+
+  /**
+   * Feeds a packet and hands over the pictures that are then ready, each valid during its call.
+   *
+   * @return the first error, after which decoding can go on
+   */
+  public Optional<String> send(Packet packet, Consumer<SoftwarePicture> pictures) {
+    // An empty packet would mean the end of the stream.
+    return packet.sizeBytes() == 0 ? Optional.empty() : exchange(packet.pointer(), pictures);
+  }
+
+  /** Hands over the remaining pictures, and forgets all but the stream's headers. */
+  public Optional<String> drain(Consumer<SoftwarePicture> pictures) {
+    Optional<String> error = exchange(null, pictures);
+    avcodec_flush_buffers(context);
+    return error;
+  }
+
+  private Optional<String> exchange(@Nullable AVPacket packet, Consumer<SoftwarePicture> pictures) {
+    Libav.takeLoggedError();
+    int status = avcodec_send_packet(context, packet);
+    String error = status < 0 ? Libav.reason(status) : null;
+    for (int errors = 0; errors < MOST_ERRORS_IN_A_ROW; ) {
+      status = avcodec_receive_frame(context, frame);
+      if (status == AVERROR_EAGAIN() || status == AVERROR_EOF) {
+        break;
+      }
+      if (status < 0) {
+        error = error == null ? Libav.reason(status) : error;
+        errors++;
+        continue;
+      }
+      try {
+        pictures.accept(picture);
+      } finally {
+        av_frame_unref(frame);
+      }
+    }
+    Demuxer.checkSize(name, context.width(), context.height());
+    return Optional.ofNullable(error);
+  }
+
+  @Override
+  public void close() {
+    owned.close();
+  }
+}

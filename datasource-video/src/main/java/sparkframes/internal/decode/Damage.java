@@ -1,0 +1,17 @@
+package sparkframes.internal.decode;
+
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+
+/**
+ * Stands for the selected frames from {@code frameIndex} up to the next clean keyframe, which are
+ * dropped. Later frames keep their numbers. For a file that is cut short it is the frame count.
+ */
+public record Damage(String file, int frameIndex, String cause) implements ReadEvent {
+
+  public FramesException toException() {
+    return new FramesException(
+        ErrorCode.CORRUPT_INPUT,
+        "%s is damaged at frame %d: %s.".formatted(file, frameIndex, cause));
+  }
+}

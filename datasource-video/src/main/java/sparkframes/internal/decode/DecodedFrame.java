@@ -1,0 +1,29 @@
+package sparkframes.internal.decode;
+
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.memory.Resource;
+
+/**
+ * One selected frame. The receiver owns it, and closes either it or its {@link #frame()}.
+ *
+ * @param picture on the host, or on the device and ready for the task's stream; null when the
+ *     reader was opened without pixels
+ */
+public record DecodedFrame(
+    int index, double timeSeconds, OptionalLong pts, boolean isKey, @Nullable Frame picture)
+    implements ReadEvent, Resource {
+
+  public Frame frame() {
+    return Objects.requireNonNull(picture, "the reader was opened without pixels");
+  }
+
+  @Override
+  public void close() {
+    if (picture != null) {
+      picture.close();
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package sparkframes.internal.demux;
+
+import static org.bytedeco.ffmpeg.global.avcodec.AV_INPUT_BUFFER_PADDING_SIZE;
+import static org.bytedeco.ffmpeg.global.avcodec.avcodec_get_name;
+import static org.bytedeco.ffmpeg.global.avcodec.avcodec_parameters_alloc;
+import static org.bytedeco.ffmpeg.global.avcodec.avcodec_parameters_free;
+import static org.bytedeco.ffmpeg.global.avcodec.avcodec_parameters_to_context;
+import static org.bytedeco.ffmpeg.global.avutil.AVMEDIA_TYPE_VIDEO;
+import static org.bytedeco.ffmpeg.global.avutil.av_mallocz;
+
+import java.io.Serializable;
+import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
+import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
+import org.bytedeco.javacpp.BytePointer;
+
+/**
+ * What a container tells a decoder, in FFmpeg's numbers. With it, decoding needs no open demuxer.
+ *
+ * @param reorderDelay how many pictures the decoder holds back to put them in display order
+ */
+public record CodecParameters(
+    int codecId,
+    int codecTag,
+    Bytes extradata,
+    int width,
+    int height,
+    int pixelFormat,
+    int bitsPerCodedSample,
+    int fieldOrder,
+    Color color,
+    int reorderDelay)
+    implements Serializable {
+
+  /** The container's colour tags, which hold where the bitstream has none. */
+  public record Color(int space, int range, int transfer, int primaries) implements Serializable {}
+
+  static CodecParameters of(AVCodecParameters from) {
+    return new CodecParameters(
+        from.codec_id(),
+        from.codec_tag(),
+        Bytes.copyOf(Libav.view(from.extradata(), from.extradata_size())),
+        from.width(),
+        from.height(),
+        from.format(),
+        from.bits_per_coded_sample(),
+        from.field_order(),
+        new Color(from.color_space(), from.color_range(), from.color_trc(), from.color_primaries()),
+        from.video_delay());
+  }
+
+  /** FFmpeg's name, such as {@code h264}. */
+  public String codecName() {
+    return avcodec_get_name(codecId).getString();
+  }
+
+  public CodecParameters withReorderDelay(int pictures) {
+    return new CodecParameters(
+        codecId,
+        codecTag,
+        extradata,
+        width,
+        height,
+        pixelFormat,
+        bitsPerCodedSample,
+        fieldOrder,
+        color,
+        pictures);
+  }
+
+  public void copyTo(AVCodecParameters to) {
+    to.codec_type(AVMEDIA_TYPE_VIDEO).codec_id(codecId).codec_tag(codecTag);
+    to.width(width).height(height).format(pixelFormat).bits_per_coded_sample(bitsPerCodedSample);
+    to.field_order(fieldOrder).video_delay(reorderDelay);
+    to.color_space(color.space()).color_range(color.range());
+    to.color_trc(color.transfer()).color_primaries(color.primaries());
+    int sizeBytes = extradata.length();
+    if (sizeBytes > 0) {
+      BytePointer copy =
+          new BytePointer(
+              Libav.allocated(av_mallocz((long) sizeBytes + AV_INPUT_BUFFER_PADDING_SIZE)));
+      Libav.view(copy, sizeBytes).put(extradata.view());
+      to.extradata(copy).extradata_size(sizeBytes);
+    }
+  }
+
+  public void copyTo(AVCodecContext context) {
+    AVCodecParameters parameters = Libav.allocated(avcodec_parameters_alloc());
+    try {
+      copyTo(parameters);
+      Libav.check(avcodec_parameters_to_context(context, parameters), "set up a codec");
+    } finally {
+      avcodec_parameters_free(parameters);
+    }
+  }
+}

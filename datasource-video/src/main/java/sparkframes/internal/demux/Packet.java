@@ -1,0 +1,112 @@
+package sparkframes.internal.demux;
+
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_NEW_EXTRADATA;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_PALETTE;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_PARAM_CHANGE;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_CORRUPT;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_DISCARD;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_KEY;
+import static org.bytedeco.ffmpeg.global.avcodec.av_new_packet;
+import static org.bytedeco.ffmpeg.global.avcodec.av_packet_alloc;
+import static org.bytedeco.ffmpeg.global.avcodec.av_packet_free;
+import static org.bytedeco.ffmpeg.global.avcodec.av_packet_side_data_get;
+import static org.bytedeco.ffmpeg.global.avcodec.av_packet_unref;
+import static org.bytedeco.ffmpeg.global.avutil.AV_NOPTS_VALUE;
+
+import java.nio.ByteBuffer;
+import org.bytedeco.ffmpeg.avcodec.AVPacket;
+import sparkframes.internal.memory.Resource;
+
+/** A reusable holder of one compressed packet. */
+public final class Packet implements Resource {
+  /** Stands for a timestamp that is missing. */
+  public static final long NO_TIME = Long.MIN_VALUE;
+
+  private final AVPacket packet = Libav.allocated(av_packet_alloc());
+
+  public AVPacket pointer() {
+    return packet;
+  }
+
+  /** The contents, valid until the packet is filled again. */
+  public ByteBuffer bytes() {
+    return Libav.view(packet.data(), packet.size());
+  }
+
+  public int sizeBytes() {
+    return packet.size();
+  }
+
+  /** Where the demuxer found it, or -1. */
+  public long position() {
+    return packet.pos();
+  }
+
+  public long pts() {
+    return packet.pts();
+  }
+
+  public long dts() {
+    return packet.dts();
+  }
+
+  public long duration() {
+    return packet.duration();
+  }
+
+  /** The container's opinion, which the decoder need not share. */
+  public boolean isFlaggedKey() {
+    return (packet.flags() & AV_PKT_FLAG_KEY) != 0;
+  }
+
+  /** Whether an edit list hides its picture. */
+  public boolean isCutOut() {
+    return (packet.flags() & AV_PKT_FLAG_DISCARD) != 0;
+  }
+
+  public boolean isFlaggedCorrupt() {
+    return (packet.flags() & AV_PKT_FLAG_CORRUPT) != 0;
+  }
+
+  /** Whether the container attached something that all later packets depend on. */
+  public boolean changesDecoder() {
+    return packet.side_data_elems() > 0
+        && (has(AV_PKT_DATA_NEW_EXTRADATA)
+            || has(AV_PKT_DATA_PALETTE)
+            || has(AV_PKT_DATA_PARAM_CHANGE));
+  }
+
+  /** Replaces the contents with so many undefined bytes, for the caller to fill. */
+  public ByteBuffer allocate(int sizeBytes, boolean flaggedKey) {
+    av_packet_unref(packet);
+    Libav.check(av_new_packet(packet, sizeBytes), "allocate a packet");
+    packet.flags(flaggedKey ? AV_PKT_FLAG_KEY : 0);
+    return bytes();
+  }
+
+  public void prepend(Bytes prefix) {
+    if (!prefix.isEmpty()) {
+      byte[] contents = new byte[sizeBytes()];
+      bytes().get(contents);
+      allocate(prefix.length() + contents.length, isFlaggedKey()).put(prefix.view()).put(contents);
+    }
+  }
+
+  /** Makes a decoder give this packet's picture, even if cut out, with the tag as its pts. */
+  public void tag(long tag) {
+    packet.pts(tag).dts(AV_NOPTS_VALUE).flags(packet.flags() & AV_PKT_FLAG_KEY);
+  }
+
+  private boolean has(int sideDataType) {
+    return !Libav.isNull(
+        av_packet_side_data_get(packet.side_data(), packet.side_data_elems(), sideDataType));
+  }
+
+  @Override
+  public void close() {
+    if (!packet.isNull()) {
+      av_packet_free(packet);
+      packet.setNull();
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package sparkframes.internal.index;
+
+import java.util.BitSet;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Some frames of one video, by number. Each method gives a new selection. */
+public final class FrameSelection {
+  /** Containers round timestamps, most coarsely to milliseconds. */
+  private static final double ROUNDING_SECONDS = 1e-3;
+
+  private final BitSet frames;
+  private final int frameCount;
+  private final boolean reachesEnd;
+
+  private FrameSelection(BitSet frames, int frameCount, boolean reachesEnd) {
+    this.frames = frames;
+    this.frameCount = frameCount;
+    this.reachesEnd = reachesEnd;
+  }
+
+  public static FrameSelection all(VideoIndex index) {
+    return range(index, 0, Long.MAX_VALUE);
+  }
+
+  /** The frames from {@code start} up to but not including {@code end}, as far as they exist. */
+  public static FrameSelection range(VideoIndex index, long start, long end) {
+    int count = index.frameCount();
+    BitSet frames = new BitSet();
+    frames.set(clamp(start, count), Math.max(clamp(start, count), clamp(end, count)));
+    return new FrameSelection(frames, count, end >= count);
+  }
+
+  /** Those of these frames that exist. */
+  public static FrameSelection of(VideoIndex index, long... numbers) {
+    BitSet frames = new BitSet();
+    boolean beyond = false;
+    for (long number : numbers) {
+      if (number >= index.frameCount()) {
+        beyond = true;
+      } else if (number >= 0) {
+        frames.set((int) number);
+      }
+    }
+    return new FrameSelection(frames, index.frameCount(), beyond);
+  }
+
+  /** The part from {@code start} up to but not including {@code end}, such as one split's. */
+  public FrameSelection within(long start, long end) {
+    BitSet part = frames.get(0, clamp(end, frameCount));
+    part.clear(0, clamp(start, frameCount));
+    return new FrameSelection(part, frameCount, reachesEnd && end >= frameCount);
+  }
+
+  public FrameSelection filter(IntPredicate keep) {
+    return with(stream().filter(keep));
+  }
+
+  /** The first frame, and each {@code step}th of this selection after it. */
+  public FrameSelection every(long step) {
+    int[] all = toArray();
+    return with(IntStream.range(0, all.length).filter(at -> at % step == 0).map(at -> all[at]));
+  }
+
+  /** The first {@code count} frames. */
+  public FrameSelection limit(long count) {
+    BitSet kept = new BitSet();
+    stream().limit(count).forEach(kept::set);
+    return new FrameSelection(kept, frameCount, reachesEnd && count > count());
+  }
+
+  /** So many frames at equal steps from the first to the last; for one, the middle frame. */
+  public FrameSelection evenlySpaced(long count) {
+    int[] all = toArray();
+    if (count >= all.length) {
+      return this;
+    }
+    if (count == 1) {
+      return with(IntStream.of(all[all.length / 2]));
+    }
+    long last = all.length - 1L;
+    return with(
+        IntStream.range(0, (int) count)
+            .map(step -> all[(int) ((2 * step * last + count - 1) / (2 * (count - 1)))]));
+  }
+
+  /** For each k, the first frame at or after {@code originSeconds + k / framesPerSecond}. */
+  public FrameSelection atRate(VideoIndex index, double framesPerSecond, double originSeconds) {
+    BitSet kept = new BitSet();
+    double nextTick = 0;
+    for (int frame = next(0); frame >= 0; frame = next(frame + 1)) {
+      double seconds = index.timeSeconds(frame) - originSeconds + ROUNDING_SECONDS;
+      double tick = Math.floor(seconds * framesPerSecond + 1e-9);
+      if (tick >= nextTick) {
+        kept.set(frame);
+        nextTick = tick + 1;
+      }
+    }
+    return new FrameSelection(kept, frameCount, reachesEnd);
+  }
+
+  /** Adds so many frames before and after each one. */
+  public FrameSelection withNeighbours(int before, int after) {
+    BitSet wider = new BitSet();
+    stream()
+        .forEach(
+            frame ->
+                wider.set(
+                    clamp((long) frame - before, frameCount),
+                    clamp(frame + 1L + after, frameCount)));
+    return new FrameSelection(wider, frameCount, reachesEnd);
+  }
+
+  public FrameSelection union(FrameSelection other) {
+    BitSet both = (BitSet) frames.clone();
+    both.or(other.frames);
+    return new FrameSelection(both, frameCount, reachesEnd || other.reachesEnd);
+  }
+
+  public boolean contains(int frame) {
+    return frame >= 0 && frames.get(frame);
+  }
+
+  /** The first selected frame at or after this one, or -1. */
+  public int next(int frame) {
+    return frames.nextSetBit(frame);
+  }
+
+  /** The last selected frame at or before this one, or -1. */
+  public int previous(int frame) {
+    return frame < 0 ? -1 : frames.previousSetBit(frame);
+  }
+
+  public int count() {
+    return frames.cardinality();
+  }
+
+  public boolean isEmpty() {
+    return frames.isEmpty();
+  }
+
+  /** Whether it was asked to go on to the end, and so misses something if the file is cut short. */
+  public boolean reachesEnd() {
+    return reachesEnd;
+  }
+
+  public IntStream stream() {
+    return frames.stream();
+  }
+
+  public int[] toArray() {
+    return stream().toArray();
+  }
+
+  private FrameSelection with(IntStream numbers) {
+    BitSet kept = new BitSet();
+    numbers.forEach(kept::set);
+    return new FrameSelection(kept, frameCount, reachesEnd);
+  }
+
+  private static int clamp(long frame, int frameCount) {
+    return (int) Math.max(0, Math.min(frame, frameCount));
+  }
+}

@@ -1,0 +1,38 @@
+package sparkframes.internal.index;
+
+import java.io.Serializable;
+import sparkframes.internal.demux.Orientation;
+import sparkframes.internal.frame.FrameFormat;
+
+/**
+ * What {@code video_info} tells of a stream.
+ *
+ * @param container as ffprobe's {@code format_name}
+ * @param format of the first frame as it is stored, before any rotation
+ * @param durationSeconds from the start of the first frame to the end of the last
+ * @param framesPerSecond the frame count over the duration
+ * @param bitsPerSecond of this stream's packets alone
+ */
+public record StreamFacts(
+    String container,
+    String codec,
+    int streamIndex,
+    FrameFormat format,
+    Orientation orientation,
+    int frameCount,
+    double durationSeconds,
+    double framesPerSecond,
+    long bitsPerSecond,
+    long sizeBytes)
+    implements Serializable {
+
+  /** Counterclockwise, as ffprobe reports it. */
+  public int rotationDegrees() {
+    return orientation.degrees();
+  }
+
+  /** The format in which a reader gives the first frame. */
+  public FrameFormat format(boolean rotate) {
+    return rotate ? orientation.applyTo(format) : format;
+  }
+}

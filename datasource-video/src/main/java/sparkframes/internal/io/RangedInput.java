@@ -1,0 +1,117 @@
+package sparkframes.internal.io;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.memory.Resource;
+import sparkframes.internal.runtime.Counter;
+import sparkframes.internal.runtime.Counters;
+
+/**
+ * Reads at any position, through one block. Blocks are small after a jump and grow while reading
+ * goes straight on, so a glance at a file costs few bytes and a pass over it few requests.
+ */
+public final class RangedInput implements Resource {
+  private static final int LEAST_BLOCK_BYTES = 4 << 10;
+  private static final int MOST_BLOCK_BYTES = 4 << 20;
+
+  private final String name;
+  private final long sizeBytes;
+  private final @Nullable FSDataInputStream stream;
+  private final Counters counters;
+
+  private byte[] block;
+  private long blockStart;
+  private int blockBytes;
+  private long straightBytes;
+  private long expectedStart;
+  private long expectedEnd;
+
+  RangedInput(String name, long sizeBytes, FSDataInputStream stream, Counters counters) {
+    this.name = name;
+    this.sizeBytes = sizeBytes;
+    this.stream = stream;
+    this.counters = counters;
+    this.block = new byte[0];
+  }
+
+  RangedInput(String name, byte[] contents) {
+    this.name = name;
+    this.sizeBytes = contents.length;
+    this.stream = null;
+    this.counters = new Counters();
+    this.block = contents;
+    this.blockBytes = contents.length;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public long sizeBytes() {
+    return sizeBytes;
+  }
+
+  /** Says that this range comes next, so that it is fetched in large blocks that end with it. */
+  public void expect(long start, long end) {
+    expectedStart = start;
+    expectedEnd = end;
+  }
+
+  /** Puts at least one byte into the buffer and says how many; 0 outside the file. */
+  public int read(long position, ByteBuffer into) {
+    Cancellation.check();
+    if (position < 0 || position >= sizeBytes) {
+      return 0;
+    }
+    if (stream != null && (position < blockStart || position >= blockStart + blockBytes)) {
+      fetch(stream, position);
+    }
+    int offset = (int) (position - blockStart);
+    int count = Math.min(into.remaining(), blockBytes - offset);
+    into.put(block, offset, count);
+    return count;
+  }
+
+  /** Fills the buffer, or returns false because the file ends first. */
+  public boolean readFully(long position, ByteBuffer into) {
+    for (long at = position; into.hasRemaining(); ) {
+      int count = read(at, into);
+      if (count == 0) {
+        return false;
+      }
+      at += count;
+    }
+    return true;
+  }
+
+  private void fetch(FSDataInputStream from, long position) {
+    long gap = position - (blockStart + blockBytes);
+    straightBytes = gap >= 0 && gap < blockBytes ? straightBytes + blockBytes : 0;
+    long wanted =
+        position >= expectedStart && position < expectedEnd
+            ? expectedEnd - position
+            : Math.max(LEAST_BLOCK_BYTES, straightBytes / 2);
+    int count = (int) Math.min(Math.min(wanted, MOST_BLOCK_BYTES), sizeBytes - position);
+    if (block.length < count) {
+      block = new byte[count];
+    }
+    blockBytes = 0;
+    try {
+      from.seek(position);
+      from.readFully(block, 0, count);
+    } catch (IOException e) {
+      throw VideoSource.unreadable(name, e);
+    }
+    counters.add(Counter.FILE_BYTES, count);
+    blockStart = position;
+    blockBytes = count;
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeStream(stream);
+  }
+}
