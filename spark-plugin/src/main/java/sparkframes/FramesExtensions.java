@@ -1,0 +1,20 @@
+package sparkframes;
+
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.SparkSessionExtensionsProvider;
+import scala.runtime.BoxedUnit;
+import sparkframes.internal.sql.SqlFunctions;
+import sparkframes.internal.table.TableFunctions;
+
+/**
+ * Adds the functions and planner rules to a session. {@link FramesPlugin} installs it; it also
+ * works alone, as {@code spark.sql.extensions=sparkframes.FramesExtensions}.
+ */
+public final class FramesExtensions implements SparkSessionExtensionsProvider {
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    SqlFunctions.injectInto(extensions);
+    TableFunctions.injectInto(extensions);
+    return BoxedUnit.UNIT;
+  }
+}

@@ -1,0 +1,50 @@
+package sparkframes;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.plugin.DriverPlugin;
+import org.apache.spark.api.plugin.ExecutorPlugin;
+import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.api.plugin.SparkPlugin;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.conf.FramesConf;
+
+/** Switches Spark Frames on: {@code --conf spark.plugins=sparkframes.FramesPlugin}. */
+public final class FramesPlugin implements SparkPlugin {
+  private static final String EXTENSIONS = "spark.sql.extensions";
+
+  @Override
+  public DriverPlugin driverPlugin() {
+    return new DriverPlugin() {
+      @Override
+      public Map<String, String> init(SparkContext context, PluginContext plugin) {
+        // Sessions read the context's own settings, of which getConf() gives only a copy.
+        SparkConf conf = context.conf();
+        FramesConf.from(key -> conf.get(key, null));
+        conf.set(EXTENSIONS, withOurExtensions(conf.get(EXTENSIONS, "")));
+        // Parquet otherwise buffers 100 rows before it looks at their size. Batch writes of frames
+        // get stricter options from the planner; this covers streaming sinks too.
+        context.hadoopConfiguration().setIfUnset("parquet.page.size.row.check.min", "1");
+        return Map.of();
+      }
+    };
+  }
+
+  @Override
+  public @Nullable ExecutorPlugin executorPlugin() {
+    return null;
+  }
+
+  private static String withOurExtensions(String configured) {
+    return Stream.concat(
+            Arrays.stream(configured.split(",")), Stream.of(FramesExtensions.class.getName()))
+        .map(String::strip)
+        .filter(name -> !name.isEmpty())
+        .distinct()
+        .collect(Collectors.joining(","));
+  }
+}

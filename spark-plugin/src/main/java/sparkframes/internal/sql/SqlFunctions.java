@@ -1,0 +1,31 @@
+package sparkframes.internal.sql;
+
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+import scala.Function1;
+import scala.Tuple3;
+import scala.collection.immutable.Seq;
+import sparkframes.internal.function.FrameFunction;
+import sparkframes.internal.registry.FunctionRegistry;
+
+/** Registers the functions on frames and the aggregates. */
+public final class SqlFunctions {
+  private SqlFunctions() {}
+
+  public static void injectInto(SparkSessionExtensions extensions) {
+    for (FrameFunction function : FunctionRegistry.all()) {
+      extensions.injectFunction(entryFor(function));
+    }
+  }
+
+  /** The entry for a session's function registry. */
+  public static Tuple3<FunctionIdentifier, ExpressionInfo, Function1<Seq<Expression>, Expression>>
+      entryFor(FrameFunction function) {
+    return FunctionHelp.of(function.signature())
+        .entry(
+            function.getClass(),
+            arguments -> AnalysisErrors.reporting(() -> FrameCall.of(function, arguments)));
+  }
+}

@@ -1,0 +1,37 @@
+package sparkframes.internal.table;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import sparkframes.internal.sql.NamedArguments;
+
+/** Every table function, in the order of the reference page. */
+public final class TableFunctions {
+  private TableFunctions() {}
+
+  public static List<TableFunction> all() {
+    List<TableFunction> functions = new ArrayList<>();
+    // Reading
+
+    // Quality
+
+    return List.copyOf(functions);
+  }
+
+  public static void injectInto(SparkSessionExtensions extensions) {
+    for (TableFunction function : all()) {
+      extensions.injectTableFunction(
+          function.help().entry(function.getClass(), arguments -> plan(function, arguments)));
+    }
+  }
+
+  private static LogicalPlan plan(TableFunction function, List<Expression> arguments) {
+    String name = function.help().name();
+    return function.plan(
+        SparkSession.active(),
+        new TableArguments(name, NamedArguments.of(name, function.positionalNames(), arguments)));
+  }
+}
