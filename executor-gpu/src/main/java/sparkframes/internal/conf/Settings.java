@@ -22,6 +22,16 @@ public final class Settings {
     SOFTWARE
   }
 
+  /** How the GPU convolves. */
+  public enum ConvolutionChoice {
+    AUTO,
+    DIRECT,
+    TILED,
+    SEPARABLE,
+    PACKED,
+    PACKED_SEPARABLE
+  }
+
   private static final List<Setting<?>> ALL = new ArrayList<>();
 
   public static final Setting<DeviceChoice> DEVICE =
@@ -62,6 +72,16 @@ public final class Settings {
       declare(
           Setting.text(
               PREFIX + "vmaf.modelDir", "`$VMAF_MODEL_DIR`", "Folder of libvmaf model files."));
+
+  public static final Setting<ConvolutionChoice> CONVOLUTION =
+      declare(
+          Setting.choice(
+              PREFIX + "convolution.algorithm",
+              ConvolutionChoice.AUTO,
+              "How the GPU convolves; integer results are the same. `auto` times the candidates on"
+                  + " real batches. `direct`, `tiled`, `separable` (two passes), or for 8-bit frames"
+                  + " `packed` and `packed_separable`, pins one. A kernel that the pinned one"
+                  + " cannot take gets the one that is estimated to be fastest, without tuning."));
 
   private Settings() {}
 

@@ -3,6 +3,11 @@ package sparkframes.internal.registry;
 import java.util.ArrayList;
 import java.util.List;
 import sparkframes.internal.function.FrameFunction;
+import sparkframes.internal.ops.convolve.FrameBlur;
+import sparkframes.internal.ops.convolve.FrameConvolve;
+import sparkframes.internal.ops.convolve.FrameSharpen;
+import sparkframes.internal.ops.statistics.FrameMean;
+import sparkframes.internal.ops.statistics.FrameStddev;
 
 /** Every SQL function on frames, in the order of the reference page. */
 public final class FunctionRegistry {
@@ -14,6 +19,11 @@ public final class FunctionRegistry {
     // Colour and geometry
 
     // Filters, arithmetic and statistics
+    functions.add(new FrameConvolve());
+    functions.add(new FrameBlur());
+    functions.add(new FrameSharpen());
+    functions.add(new FrameMean());
+    functions.add(new FrameStddev());
 
     // Image files
 

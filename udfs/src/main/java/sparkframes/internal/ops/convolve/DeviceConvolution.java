@@ -1,0 +1,216 @@
+package sparkframes.internal.ops.convolve;
+
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import sparkframes.internal.conf.Settings;
+import sparkframes.internal.conf.Settings.ConvolutionChoice;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.gpu.Grid;
+import sparkframes.internal.gpu.Kernel;
+import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.ops.samples.FrameRuns;
+import sparkframes.internal.ops.samples.SampleType;
+import sparkframes.internal.runtime.Workspace;
+
+/** Convolves frames of one format on the device, with the algorithm that is pinned or tuned. */
+final class DeviceConvolution {
+  /** What every supported GPU gives a block. */
+  private static final int MAX_SHARED_BYTES = 64 << 10;
+
+  /** Two passes take as many frames at once as keep their vertical sums within this. */
+  private static final long SCRATCH_BYTES = 64L << 20;
+
+  private static final int TILE_WIDTH = 64;
+  private static final int PACKED_TILE_WIDTH = 128;
+  private static final int TILE_HEIGHT = 32;
+  private static final int THREAD_ROWS = 8;
+  private static final int PACKED_THREAD_ROWS = 16;
+  private static final double LAUNCH_MICROS = 8;
+
+  /** Weights are cached, so their identity stands for their values. */
+  private record TableKey(Weights weights, ConvolutionChoice algorithm) {}
+
+  private final GpuStream stream;
+  private final Weights weights;
+  private final Border border;
+  private final List<Frame> sources;
+  private final List<Frame> targets;
+  private final FrameFormat format;
+  private final SampleType sampleType;
+
+  DeviceConvolution(
+      GpuStream stream, Weights weights, Border border, List<Frame> sources, List<Frame> targets) {
+    this.stream = stream;
+    this.weights = weights;
+    this.border = border;
+    this.sources = sources;
+    this.targets = targets;
+    format = sources.get(0).format();
+    sampleType = SampleType.of(format.pixelFormat());
+  }
+
+  void run(Workspace workspace) {
+    Map<ConvolutionChoice, Double> estimates = estimatedMicros();
+    ConvolutionChoice pinned = workspace.conf().get(Settings.CONVOLUTION);
+    if (pinned == ConvolutionChoice.AUTO) {
+      Tuner.Shape shape = Tuner.Shape.of(format, sources.size(), weights, estimates.keySet());
+      Tuner.of(stream.gpu()).run(stream, workspace.counters(), shape, estimates, this::launch);
+    } else if (estimates.containsKey(pinned)) {
+      launch(pinned);
+    } else {
+      launch(Collections.min(estimates.keySet(), Comparator.comparing(estimates::get)));
+    }
+  }
+
+  /** The algorithms that can take this work, with a rough time that the tuner corrects. */
+  private Map<ConvolutionChoice, Double> estimatedMicros() {
+    int area = weights.width() * weights.height();
+    int sides = weights.width() + weights.height();
+    double wide = weights.sum() == Weights.Sum.I32 ? 1 : 2;
+    boolean isByte = sampleType == SampleType.U8;
+    Map<ConvolutionChoice, Double> picoseconds = new EnumMap<>(ConvolutionChoice.class);
+    if (!weights.isSeparable() || weights.width() <= Filter.MAX_SIDE) {
+      picoseconds.put(ConvolutionChoice.DIRECT, 3 + 0.6 * area);
+      if (tiledSharedBytes() <= MAX_SHARED_BYTES) {
+        picoseconds.put(ConvolutionChoice.TILED, 2 + 0.1 * wide * area);
+      }
+    }
+    if (isByte
+        && weights.sum() == Weights.Sum.I32
+        && weights.largest() <= Short.MAX_VALUE
+        && packedSharedBytes(0) <= MAX_SHARED_BYTES) {
+      picoseconds.put(
+          ConvolutionChoice.PACKED,
+          0.6 + 0.075 * weights.width() * WeightTables.pairCount(weights));
+    }
+    if (weights.isSeparable()) {
+      picoseconds.put(ConvolutionChoice.SEPARABLE, wide * (4 + 0.15 * sides));
+      if (isByte && packedSharedBytes(PACKED_THREAD_ROWS) <= MAX_SHARED_BYTES) {
+        picoseconds.put(ConvolutionChoice.PACKED_SEPARABLE, 0.8 + 0.1 * wide * sides);
+      }
+    }
+    double megasamples = 1e-6 * samplesPerFrame() * sources.size();
+    picoseconds.replaceAll(
+        (algorithm, perSample) -> launches(algorithm) * LAUNCH_MICROS + megasamples * perSample);
+    return picoseconds;
+  }
+
+  private int launches(ConvolutionChoice algorithm) {
+    return algorithm == ConvolutionChoice.SEPARABLE
+        ? 2 * Grid.blocks(sources.size(), framesPerPass())
+        : 1;
+  }
+
+  private void launch(ConvolutionChoice algorithm) {
+    try (Buffer table = stream.constant(new TableKey(weights, algorithm), () -> table(algorithm))) {
+      PlaneLayout packed = new PlaneLayout(format, PACKED_TILE_WIDTH, TILE_HEIGHT);
+      switch (algorithm) {
+        case DIRECT ->
+            once(kernel("convolve", "direct"), new PlaneLayout(format, TILE_WIDTH, 4), 1, 0, table);
+        case TILED ->
+            once(kernel("convolve", "tiled"), tiles(), THREAD_ROWS, tiledSharedBytes(), table);
+        case SEPARABLE -> twoPasses(table);
+        case PACKED ->
+            once(kernel("packed", "packed"), packed, TILE_HEIGHT, packedSharedBytes(0), table);
+        case PACKED_SEPARABLE ->
+            once(
+                kernel("packed", "packed_separable"),
+                packed,
+                TILE_HEIGHT,
+                packedSharedBytes(PACKED_THREAD_ROWS),
+                table);
+        case AUTO -> throw new IllegalArgumentException("auto is not an algorithm");
+      }
+    }
+  }
+
+  private ByteBuffer table(ConvolutionChoice algorithm) {
+    return switch (algorithm) {
+      case AUTO, DIRECT, TILED -> WeightTables.columns(weights);
+      case SEPARABLE -> WeightTables.factors(weights);
+      case PACKED -> WeightTables.packedColumns(weights);
+      case PACKED_SEPARABLE -> WeightTables.packedFactors(weights);
+    };
+  }
+
+  private void once(
+      Kernel kernel, PlaneLayout layout, int threadRows, int sharedBytes, Buffer table) {
+    stream.launch(
+        kernel,
+        layout.grid(sources.size(), threadRows).withSharedBytes(sharedBytes),
+        FrameRuns.addresses(sources),
+        FrameRuns.addresses(targets),
+        layout.argument(),
+        window(),
+        table);
+  }
+
+  private void twoPasses(Buffer table) {
+    int group = framesPerPass();
+    try (Buffer partial = stream.allocate(group * partialBytesPerFrame())) {
+      for (int first = 0; first < sources.size(); first += group) {
+        int end = Math.min(sources.size(), first + group);
+        for (String pass : List.of("vertical", "horizontal")) {
+          stream.launch(
+              kernel("convolve", pass),
+              tiles().grid(end - first, THREAD_ROWS),
+              FrameRuns.addresses(sources.subList(first, end)),
+              FrameRuns.addresses(targets.subList(first, end)),
+              tiles().argument(),
+              window(),
+              table,
+              partial);
+        }
+      }
+    }
+  }
+
+  private Kernel kernel(String file, String name) {
+    String sum = weights.sum().name().toLowerCase(Locale.ROOT);
+    return Kernel.of(getClass(), file, sampleType.entry(name) + "_" + sum);
+  }
+
+  private int[] window() {
+    return new int[] {weights.width(), weights.height(), border.ordinal(), weights.shift()};
+  }
+
+  private PlaneLayout tiles() {
+    return new PlaneLayout(format, TILE_WIDTH, TILE_HEIGHT);
+  }
+
+  private long samplesPerFrame() {
+    return format.sizeBytes() / format.pixelFormat().bytesPerSample();
+  }
+
+  private long partialBytesPerFrame() {
+    return samplesPerFrame() * (weights.sum() == Weights.Sum.I32 ? Integer.BYTES : Long.BYTES);
+  }
+
+  private int framesPerPass() {
+    return (int) Math.max(1, Math.min(sources.size(), SCRATCH_BYTES / partialBytesPerFrame()));
+  }
+
+  /** Samples that the kernel reaches beyond a tile, left and right together. */
+  private int halo() {
+    return (weights.width() - 1) * format.pixelFormat().samplesPerPixel();
+  }
+
+  private int tiledSharedBytes() {
+    int rows = TILE_HEIGHT + weights.height() - 1;
+    return (TILE_WIDTH + halo()) * rows * format.pixelFormat().bytesPerSample();
+  }
+
+  private int packedSharedBytes(int rowsOfSums) {
+    // Both ends of a row are rounded out to whole words.
+    int pitch = PACKED_TILE_WIDTH + halo() + 6;
+    int wordRows = TILE_HEIGHT / 4 + WeightTables.pairCount(weights) / 2;
+    return pitch * (wordRows + rowsOfSums) * Integer.BYTES;
+  }
+}

@@ -1,0 +1,41 @@
+package sparkframes.internal.ops.convolve;
+
+import java.nio.IntBuffer;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.gpu.Grid;
+
+/** Covers all planes of a frame with tiles, in the form of {@code Layout} in {@code planes.cuh}. */
+record PlaneLayout(FrameFormat format, int tileWidth, int tileHeight) {
+  private static final int MAX_PLANES = 4;
+
+  int[] argument() {
+    PixelFormat pixels = format.pixelFormat();
+    IntBuffer fields = IntBuffer.allocate(4 * MAX_PLANES + 3);
+    for (int plane = 0; plane < MAX_PLANES; plane++) {
+      fields.put(blocksBefore(plane));
+      fields.put(
+          format.planeOffset(Math.min(plane, pixels.planeCount())) / pixels.bytesPerSample());
+      fields.put(format.planeWidth(plane) * pixels.samplesPerPixel());
+      fields.put(format.planeHeight(plane));
+    }
+    fields.put(pixels.samplesPerPixel());
+    fields.put(format.sizeBytes() / pixels.bytesPerSample());
+    return fields.put(pixels.maxSample()).array();
+  }
+
+  /** A block for each tile, with a thread for each of its columns and each group of rows. */
+  Grid grid(int frames, int rowsPerThread) {
+    int across =
+        Grid.blocks((long) format.width() * format.pixelFormat().samplesPerPixel(), tileWidth);
+    return Grid.of(across, blocksBefore(MAX_PLANES), frames, tileWidth, tileHeight / rowsPerThread);
+  }
+
+  private int blocksBefore(int plane) {
+    int blocks = 0;
+    for (int before = 0; before < Math.min(plane, format.pixelFormat().planeCount()); before++) {
+      blocks += Grid.blocks(format.planeHeight(before), tileHeight);
+    }
+    return blocks;
+  }
+}
