@@ -8,6 +8,10 @@ import sparkframes.internal.ops.convolve.FrameConvolve;
 import sparkframes.internal.ops.convolve.FrameSharpen;
 import sparkframes.internal.ops.statistics.FrameMean;
 import sparkframes.internal.ops.statistics.FrameStddev;
+import sparkframes.internal.quality.cambi.CambiFunction;
+import sparkframes.internal.quality.psnr.PsnrFunction;
+import sparkframes.internal.quality.ssim.MultiScaleSsimFunction;
+import sparkframes.internal.quality.ssim.SsimFunction;
 
 /** Every SQL function on frames, in the order of the reference page. */
 public final class FunctionRegistry {
@@ -28,6 +32,10 @@ public final class FunctionRegistry {
     // Image files
 
     // Full-reference and banding metrics
+    functions.add(new PsnrFunction());
+    functions.add(new SsimFunction());
+    functions.add(new MultiScaleSsimFunction());
+    functions.add(new CambiFunction());
 
     // VMAF
 

@@ -1,0 +1,150 @@
+package sparkframes.internal.quality.cambi;
+
+import static sparkframes.internal.quality.cambi.CambiPlan.MASK_REACH;
+
+import java.util.Arrays;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.quality.PlaneRows;
+
+/**
+ * CAMBI's first stage on the CPU: 10-bit luma without dither, and the mask of its flat areas, both
+ * at the size of the first scale. Rows are shifted by copying, which lets the loops vectorize.
+ */
+final class FlatAreas {
+  private static final int MASK_SIDE = 2 * MASK_REACH + 1;
+
+  private final CambiPlan plan;
+  private final int[] sourceColumns;
+  private final int[] sourceRows;
+  private final int[] shifted;
+  private final int[] frameRow;
+  private final int[][] levels;
+  private final boolean[][] mask;
+
+  FlatAreas(CambiPlan plan) {
+    this.plan = plan;
+    sourceColumns = plan.sourceColumns();
+    sourceRows = plan.sourceRows();
+    shifted = new int[plan.width()];
+    frameRow = new int[plan.format().width()];
+    levels = new int[plan.height(0)][plan.width(0)];
+    mask = new boolean[plan.height(0)][plan.width(0)];
+  }
+
+  int[][] levels() {
+    return levels;
+  }
+
+  boolean[][] mask() {
+    return mask;
+  }
+
+  /** Fills the levels and the mask. */
+  void find(Frame frame) {
+    PlaneRows luma = new PlaneRows(frame, 0);
+    int width = plan.width();
+    int height = plan.height();
+    int halvings = plan.halvings(0);
+    int[][] samples = new int[2][width];
+    int[][] smooth = new int[2][width];
+    int[][] slopeless = new int[MASK_SIDE][width];
+    int[] columnCounts = new int[width];
+    readRow(luma, 0, samples[0]);
+    smoothRow(luma, 0, samples, smooth[0]);
+    for (int y = 0; y < height + MASK_REACH; y++) {
+      int[] entering = slopeless[y % MASK_SIDE];
+      subtract(entering, columnCounts);
+      if (y < height) {
+        int[] row = smooth[y % 2];
+        int[] below = row;
+        if (y + 1 < height) {
+          below = smooth[(y + 1) % 2];
+          smoothRow(luma, y + 1, samples, below);
+        }
+        markSlopeless(row, rightNeighbours(row), below, entering);
+        add(entering, columnCounts);
+        if ((y & halvings) == 0) {
+          keepSampled(row, halvings, levels[y >> halvings]);
+        }
+      }
+      int centre = y - MASK_REACH;
+      if (centre >= 0 && (centre & halvings) == 0) {
+        maskRow(columnCounts, halvings, mask[centre >> halvings]);
+      }
+    }
+  }
+
+  /** Expects row y in {@code samples}, and leaves the next one there. */
+  private void smoothRow(PlaneRows luma, int y, int[][] samples, int[] out) {
+    int[] row = samples[y % 2];
+    int[] below = samples[(y + 1) % 2];
+    readRow(luma, Math.min(y + 1, plan.height() - 1), below);
+    System.arraycopy(row, 0, out, 0, out.length);
+    if (plan.removesDither()) {
+      add(below, out);
+      int[] right = rightNeighbours(out);
+      for (int x = 0; x < out.length; x++) {
+        out[x] = (out[x] + right[x]) >> 2;
+      }
+    }
+  }
+
+  private void readRow(PlaneRows luma, int y, int[] out) {
+    if (out.length == frameRow.length) {
+      luma.read(sourceRows[y], out);
+    } else {
+      luma.read(sourceRows[y], frameRow);
+      for (int x = 0; x < out.length; x++) {
+        out[x] = frameRow[sourceColumns[x]];
+      }
+    }
+    int excessBits = plan.format().pixelFormat().bitDepth() - 8;
+    int half = (1 << excessBits) / 2;
+    for (int x = 0; x < out.length; x++) {
+      out[x] = ((out[x] << 2) + half) >> excessBits;
+    }
+  }
+
+  private int[] rightNeighbours(int[] row) {
+    System.arraycopy(row, 1, shifted, 0, row.length - 1);
+    shifted[row.length - 1] = row[row.length - 1];
+    return shifted;
+  }
+
+  private static void markSlopeless(int[] row, int[] right, int[] below, int[] out) {
+    for (int x = 0; x < out.length; x++) {
+      out[x] = (((row[x] ^ right[x]) | (row[x] ^ below[x])) - 1) >>> 31;
+    }
+  }
+
+  private static void keepSampled(int[] row, int halvings, int[] out) {
+    for (int x = 0; x < out.length; x++) {
+      out[x] = row[x << halvings];
+    }
+  }
+
+  private void maskRow(int[] columnCounts, int halvings, boolean[] out) {
+    int width = columnCounts.length;
+    int threshold = plan.flatThreshold();
+    int count = Arrays.stream(columnCounts, 0, Math.min(width, MASK_REACH)).sum();
+    for (int x = 0; x < width; x++) {
+      count += x + MASK_REACH < width ? columnCounts[x + MASK_REACH] : 0;
+      if ((x & halvings) == 0) {
+        out[x >> halvings] = (threshold - count) >>> 31 != 0;
+      }
+      count -= x >= MASK_REACH ? columnCounts[x - MASK_REACH] : 0;
+    }
+  }
+
+  private static void add(int[] row, int[] sums) {
+    for (int x = 0; x < sums.length; x++) {
+      sums[x] += row[x];
+    }
+  }
+
+  private static void subtract(int[] row, int[] sums) {
+    for (int x = 0; x < sums.length; x++) {
+      sums[x] -= row[x];
+    }
+  }
+}

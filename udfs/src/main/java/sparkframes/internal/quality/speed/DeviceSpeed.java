@@ -1,0 +1,104 @@
+package sparkframes.internal.quality.speed;
+
+import static sparkframes.internal.quality.speed.SpeedPlan.CHROMA_PLANES;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.gpu.Addresses;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.gpu.Grid;
+import sparkframes.internal.gpu.Kernel;
+import sparkframes.internal.gpu.Pending;
+import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.memory.Scope;
+
+/** Models chroma planes on the GPU, in two launches. Two floats a block come down. */
+final class DeviceSpeed {
+  private static final Kernel SHRINK_8 = Kernel.of(DeviceSpeed.class, "speed", "shrink_8");
+  private static final Kernel SHRINK_16 = Kernel.of(DeviceSpeed.class, "speed", "shrink_16");
+  private static final Kernel MODEL = Kernel.of(DeviceSpeed.class, "speed", "model_plane");
+
+  // As in speed.cu.
+  private static final int MODEL_THREADS = 352;
+  private static final int MAX_LOCAL_MEAN_TAPS = 9;
+
+  private DeviceSpeed() {}
+
+  static long scratchBytes(SpeedPlan plan) {
+    return (long) CHROMA_PLANES * plan.width() * plan.height() * (Float.BYTES + Double.BYTES);
+  }
+
+  /** For each frame, the models of Cb and Cr. */
+  static Pending<List<List<PlaneModel>>> model(
+      GpuStream stream, List<Frame> frames, SpeedPlan plan) {
+    FrameFormat format = plan.format();
+    int count = frames.size();
+    int planes = count * CHROMA_PLANES;
+    long samples = (long) planes * plan.width() * plan.height();
+    int[] size = {plan.width(), plan.height()};
+    double[] taps = plan.localMeanTaps();
+    try (Scope scope = new Scope()) {
+      Buffer shrunk = scope.own(stream.allocate(samples * Float.BYTES));
+      Buffer detail = scope.own(stream.allocate(samples * Double.BYTES));
+      Buffer models = scope.own(stream.allocate(2L * planes * plan.blocks() * Float.BYTES));
+      stream.launch(
+          format.pixelFormat().bytesPerSample() == 1 ? SHRINK_8 : SHRINK_16,
+          Grid.covering(plan.width(), plan.height(), planes, 32, 4),
+          new Addresses(frames.stream().map(Frame::pixels).toList()),
+          new int[] {
+            format.planeOffset(1), format.planeOffset(2), format.planeWidth(1), plan.neutralSample()
+          },
+          plan.sampleScale(),
+          stream.constant(plan, () -> filters(plan.across(), plan.down())),
+          size,
+          shrunk);
+      stream.launch(
+          MODEL,
+          Grid.of(planes, 1, 1, MODEL_THREADS, 1),
+          shrunk,
+          size,
+          Arrays.stream(Arrays.copyOf(taps, MAX_LOCAL_MEAN_TAPS))
+              .mapToLong(Double::doubleToLongBits)
+              .toArray(),
+          taps.length,
+          (float) plan.options().noise(),
+          detail,
+          models);
+      return stream.read(models, bytes -> decode(bytes.asFloatBuffer(), count, plan.blocks()));
+    }
+  }
+
+  /** Each axis as its span, its starts and its weights. */
+  private static ByteBuffer filters(AxisFilter... axes) {
+    int words = Arrays.stream(axes).mapToInt(axis -> 1 + axis.outputs() * (1 + axis.span())).sum();
+    ByteBuffer bytes = ByteBuffer.allocate(words * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    for (AxisFilter axis : axes) {
+      bytes.putInt(axis.span());
+      Arrays.stream(axis.starts()).forEach(bytes::putInt);
+      for (float weight : axis.weights()) {
+        bytes.putFloat(weight);
+      }
+    }
+    return bytes.flip();
+  }
+
+  private static List<List<PlaneModel>> decode(FloatBuffer values, int frames, int blocks) {
+    List<List<PlaneModel>> models = new ArrayList<>();
+    for (int frame = 0; frame < frames; frame++) {
+      models.add(List.of(decodePlane(values, blocks), decodePlane(values, blocks)));
+    }
+    return models;
+  }
+
+  private static PlaneModel decodePlane(FloatBuffer values, int blocks) {
+    PlaneModel model = new PlaneModel(new float[blocks], new float[blocks]);
+    values.get(model.variances()).get(model.logDeterminants());
+    return model;
+  }
+}

@@ -1,0 +1,79 @@
+package sparkframes.internal.quality.speed;
+
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.quality.MetricFormats;
+
+/** What SpEED's options come to for frames of one format. Both devices follow it. */
+record SpeedPlan(FrameFormat format, SpeedOptions options) {
+  static final int BLOCK_SIDE = 5;
+  static final int BLOCK_SAMPLES = BLOCK_SIDE * BLOCK_SIDE;
+  static final int CHROMA_PLANES = 2;
+
+  SpeedPlan {
+    MetricFormats.requireScorable("SpEED", format);
+    PixelFormat pixels = format.pixelFormat();
+    if (pixels.family() != PixelFormat.Family.YUV) {
+      throw new FramesException(
+          ErrorCode.UNSUPPORTED_FORMAT,
+          "SpEED, which VMAF v1 uses, needs chroma, and %s frames have none.".formatted(pixels));
+    }
+    int leastChroma = 1;
+    while (resized(leastChroma, options) < BLOCK_SIDE * AxisFilter.STRIDE) {
+      leastChroma++;
+    }
+    int leastWidth = leastChroma << pixels.chromaShiftX();
+    int leastHeight = leastChroma << pixels.chromaShiftY();
+    if (format.width() < leastWidth || format.height() < leastHeight) {
+      throw MetricFormats.tooSmall(
+          "SpEED, which VMAF v1 uses,", leastWidth + " x " + leastHeight, format);
+    }
+  }
+
+  /** The width of the shrunken plane that is modelled. */
+  int width() {
+    return resized(MetricFormats.scoredWidth(format, 1), options) / AxisFilter.STRIDE;
+  }
+
+  int height() {
+    return resized(MetricFormats.scoredHeight(format, 1), options) / AxisFilter.STRIDE;
+  }
+
+  int blocks() {
+    return (width() / BLOCK_SIDE) * (height() / BLOCK_SIDE);
+  }
+
+  AxisFilter across() {
+    return filter(MetricFormats.scoredWidth(format, 1));
+  }
+
+  AxisFilter down() {
+    return filter(MetricFormats.scoredHeight(format, 1));
+  }
+
+  /** The Gaussian whose result is taken from the shrunken plane. */
+  double[] localMeanTaps() {
+    return AxisFilter.gaussian(2 * (float) options.kernelScale(), 0.2);
+  }
+
+  /** The sample of no colour. */
+  int neutralSample() {
+    return 1 << (format.pixelFormat().bitDepth() - 1);
+  }
+
+  /** Brings samples to the 8-bit scale. */
+  float sampleScale() {
+    return 128f / neutralSample();
+  }
+
+  private AxisFilter filter(int size) {
+    double[] blur = AxisFilter.gaussian(9 * (float) options.kernelScale(), 0.4);
+    return AxisFilter.of(size, resized(size, options), options.interpolation(), blur);
+  }
+
+  private static int resized(int size, SpeedOptions options) {
+    return Math.abs(options.prescale() - 1) < 1e-3 ? size : (int) (size * options.prescale() + 0.5);
+  }
+}
