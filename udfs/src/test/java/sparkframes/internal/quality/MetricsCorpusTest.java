@@ -11,8 +11,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 import sparkframes.internal.function.Batch;
 import sparkframes.internal.quality.cambi.Cambi;
 import sparkframes.internal.quality.cambi.CambiOptions;
+import sparkframes.internal.quality.cambi.Visibility;
 import sparkframes.internal.quality.psnr.Psnr;
 import sparkframes.internal.quality.speed.ChromaSpeed;
+import sparkframes.internal.quality.speed.Interpolation;
 import sparkframes.internal.quality.speed.SpeedOptions;
 import sparkframes.internal.quality.ssim.Ssim;
 import sparkframes.internal.runtime.Workspace;
@@ -22,18 +24,15 @@ import sparkframes.testing.TestDevice;
 /** Every frame of the corpus against libvmaf's scores. */
 class MetricsCorpusTest {
   private static final CambiOptions V1_CAMBI =
-      CambiOptions.parse(
-          Map.of(
-              "cambi_high_res_speedup", "1080",
-              "cambi_vis_lum_threshold", "0.06",
-              "cambi_max_val", "17.0"));
+      new CambiOptions(
+          CambiOptions.DEFAULTS.encoding(),
+          new Visibility(false, 0.019, 0.06, 4),
+          65,
+          0.6,
+          1080,
+          17);
   private static final SpeedOptions V1_SPEED =
-      SpeedOptions.parse(
-          Map.of(
-              "speed_nn_floor", "0.1",
-              "speed_sigma_nn", "0.19",
-              "speed_weight_var_mode", "5",
-              "speed_max_val", "45.0"));
+      new SpeedOptions(1, 1, Interpolation.NEAREST, 0.19, 0.1, 5, 45);
 
   private record Column(String name, double tolerance, List<Double> scores) {}
 
@@ -67,15 +66,15 @@ class MetricsCorpusTest {
     List<FramePair> pairs = corpus.pairs();
     List<double[]> psnr = Psnr.planes(batch, pairs).get();
     List<ChromaSpeed.Scores> speed = ChromaSpeed.scores(batch, pairs, V1_SPEED).get();
-    String suffix = V1_SPEED.nameSuffix();
+    String suffix = "_mxv_45_nnf_0.1_snn_0.19_wvm_5";
     return List.of(
-        new Column("speed_chroma_u" + suffix, 1e-3, speed.stream().map(row -> row.u()).toList()),
-        new Column("speed_chroma_v" + suffix, 1e-3, speed.stream().map(row -> row.v()).toList()),
-        new Column("speed_chroma_uv" + suffix, 1e-3, speed.stream().map(row -> row.uv()).toList()),
+        new Column("speed_chroma_u" + suffix, 1e-4, speed.stream().map(row -> row.u()).toList()),
+        new Column("speed_chroma_v" + suffix, 1e-4, speed.stream().map(row -> row.v()).toList()),
+        new Column("speed_chroma_uv" + suffix, 1e-4, speed.stream().map(row -> row.uv()).toList()),
         new Column(
             "cambi", 1e-4, Cambi.scores(batch, corpus.distorted(), CambiOptions.DEFAULTS).get()),
         new Column(
-            "cambi" + V1_CAMBI.nameSuffix(),
+            "cambi_hrs_1080_cmxv_17_vlt_0.06",
             1e-4,
             Cambi.scores(batch, corpus.distorted(), V1_CAMBI).get()),
         new Column("psnr_y", 1e-4, psnr.stream().map(planes -> planes[0]).toList()),

@@ -30,12 +30,12 @@ final class CambiPlan {
     this.format = format;
     this.options = options;
     boolean isEncodedSmaller =
-        options.encodedWidth() > 0
-            && options.encodedHeight() > 0
-            && options.encodedWidth() <= format.width()
-            && options.encodedHeight() <= format.height();
-    width = isEncodedSmaller ? options.encodedWidth() : format.width();
-    height = isEncodedSmaller ? options.encodedHeight() : format.height();
+        options.encoding().width() > 0
+            && options.encoding().height() > 0
+            && options.encoding().width() <= format.width()
+            && options.encoding().height() <= format.height();
+    width = isEncodedSmaller ? options.encoding().width() : format.width();
+    height = isEncodedSmaller ? options.encoding().height() : format.height();
     if (Math.max(width, height) < LEAST_SIDE) {
       String least = LEAST_SIDE + " pixels on one side";
       throw MetricFormats.tooSmall(
@@ -105,7 +105,7 @@ final class CambiPlan {
 
   /** Whether 2 x 2 pixels are averaged first, as video of under 10 bits may be dithered. */
   boolean removesDither() {
-    int depth = options.encodedBitDepth();
+    int depth = options.encoding().bitDepth();
     return (depth == 0 ? format.pixelFormat().bitDepth() : depth) < 10;
   }
 
