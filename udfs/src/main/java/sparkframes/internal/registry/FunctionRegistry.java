@@ -12,6 +12,8 @@ import sparkframes.internal.quality.cambi.CambiFunction;
 import sparkframes.internal.quality.psnr.PsnrFunction;
 import sparkframes.internal.quality.ssim.MultiScaleSsimFunction;
 import sparkframes.internal.quality.ssim.SsimFunction;
+import sparkframes.internal.quality.vmaf.VmafFunction;
+import sparkframes.internal.quality.vmaf.VmafMotionFunction;
 
 /** Every SQL function on frames, in the order of the reference page. */
 public final class FunctionRegistry {
@@ -38,6 +40,8 @@ public final class FunctionRegistry {
     functions.add(new CambiFunction());
 
     // VMAF
+    functions.add(new VmafFunction());
+    functions.add(new VmafMotionFunction());
 
     return List.copyOf(functions);
   }

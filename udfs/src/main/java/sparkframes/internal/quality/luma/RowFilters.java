@@ -1,0 +1,63 @@
+package sparkframes.internal.quality.luma;
+
+import sparkframes.internal.function.VectorApi;
+
+/**
+ * Symmetric filters over rows of unsigned integers. Taps are given from the centre outward, and a
+ * whole filter's add up to 65536. An instance serves one thread.
+ */
+public abstract sealed class RowFilters permits PlainRowFilters {
+  /** Rows have this many spare elements, so that loops may run past the end. */
+  public static final int SLACK = 96;
+
+  public static final boolean HAS_VECTORS = VectorApi.isAvailable();
+
+  public static RowFilters create(boolean useVectors) {
+    return new PlainRowFilters();
+  }
+
+  public static int[] newRow(int width) {
+    return new int[width + SLACK];
+  }
+
+  abstract void widen(byte[] samples, int[] row, int count);
+
+  abstract void widen(short[] samples, int shift, int[] row, int count);
+
+  /** The weighted sum of rows, modulo 2^32. */
+  public abstract void sumDown(int[][] rows, int[] taps, int[] out, int width);
+
+  /** The weighted mean of rows of 32-bit values, rounded. */
+  public abstract void wideDown(int[][] rows, int[] taps, int[] out, int width);
+
+  /** As {@link #sumDown}, along a row that is reflected at its ends. It overwrites the row. */
+  public final void sumAcross(int[] row, int[] taps, int[] out, int width) {
+    sumAcrossPadded(padded(row, taps.length - 1, width), taps, out, width);
+  }
+
+  /** As {@link #wideDown}, along a row that is reflected at its ends. It overwrites the row. */
+  public final void wideAcross(int[] row, int[] taps, int[] out, int width) {
+    wideAcrossPadded(padded(row, taps.length - 1, width), taps, out, width);
+  }
+
+  /** Turns weighted sums of 16-bit values into rounded means. */
+  public static void round(int[] sums, int width) {
+    for (int x = 0; x < width; x++) {
+      sums[x] = (sums[x] + 32768) >>> 16;
+    }
+  }
+
+  abstract void sumAcrossPadded(int[] row, int[] taps, int[] out, int width);
+
+  abstract void wideAcrossPadded(int[] row, int[] taps, int[] out, int width);
+
+  private static int[] padded(int[] row, int radius, int width) {
+    System.arraycopy(row, 0, row, radius, width);
+    int last = radius + width - 1;
+    for (int offset = 1; offset <= radius; offset++) {
+      row[radius - offset] = row[radius + offset];
+      row[last + offset] = row[last - offset];
+    }
+    return row;
+  }
+}

@@ -1,0 +1,57 @@
+package sparkframes.internal.quality.vmaf;
+
+import java.util.ArrayList;
+import java.util.List;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.function.Arguments;
+import sparkframes.internal.function.Batch;
+import sparkframes.internal.function.FrameFunction;
+import sparkframes.internal.function.Parameter;
+import sparkframes.internal.function.Signature;
+import sparkframes.internal.function.ValueType;
+import sparkframes.internal.gpu.Pending;
+import sparkframes.internal.quality.MetricFormats;
+import sparkframes.internal.quality.motion.Motion;
+import sparkframes.internal.quality.motion.MotionOptions;
+
+/** {@code vmaf_motion(previous, current, next)}. */
+public record VmafMotionFunction() implements FrameFunction {
+  private static final Signature SIGNATURE =
+      new Signature(
+          "vmaf_motion",
+          List.of(
+              Parameter.frame("previous").acceptingNull(),
+              Parameter.frame("current"),
+              Parameter.frame("next").acceptingNull()),
+          ValueType.Simple.DOUBLE,
+          "The `motion` that `vmaf` takes, from three reference frames in a row: libvmaf's"
+              + " `integer_motion2`. A `previous` or `next` that is null, or of another size or"
+              + " format, stands for the video's edge. A first frame has no motion.",
+          "vmaf_motion(frame_blur(frame, 1.5), frame, NULL)");
+
+  @Override
+  public Signature signature() {
+    return SIGNATURE;
+  }
+
+  @Override
+  public Pending<List<Double>> apply(Batch batch, List<Arguments> rows) {
+    Features features = new Features(batch);
+    List<Pending<Double>> results = new ArrayList<>();
+    for (Arguments row : rows) {
+      Frame current = row.frame("current");
+      MetricFormats.require(SIGNATURE.name(), current.format(), Motion.LEAST_SIDE);
+      results.add(
+          new Neighbours(row, current, List.of("previous"), List.of("next"))
+              .motion(MotionOptions.DEFAULTS, features)
+              .map(motion -> motion[1]));
+    }
+    features.queue();
+    return Pending.all(results);
+  }
+
+  @Override
+  public double cpuNanosPerByte(Arguments constants) {
+    return 0.5;
+  }
+}
