@@ -3,11 +3,17 @@ package sparkframes.internal.registry;
 import java.util.ArrayList;
 import java.util.List;
 import sparkframes.internal.function.FrameFunction;
+import sparkframes.internal.ops.convert.FrameConvert;
 import sparkframes.internal.ops.convolve.FrameBlur;
 import sparkframes.internal.ops.convolve.FrameConvolve;
 import sparkframes.internal.ops.convolve.FrameSharpen;
+import sparkframes.internal.ops.geometry.FrameCrop;
+import sparkframes.internal.ops.geometry.FrameFlip;
+import sparkframes.internal.ops.geometry.FrameRotate;
+import sparkframes.internal.ops.resize.FrameResize;
 import sparkframes.internal.ops.statistics.FrameMean;
 import sparkframes.internal.ops.statistics.FrameStddev;
+import sparkframes.internal.ops.tensor.FrameToTensor;
 import sparkframes.internal.quality.cambi.CambiFunction;
 import sparkframes.internal.quality.psnr.PsnrFunction;
 import sparkframes.internal.quality.ssim.MultiScaleSsimFunction;
@@ -23,6 +29,12 @@ public final class FunctionRegistry {
     List<FrameFunction> functions = new ArrayList<>();
 
     // Colour and geometry
+    functions.add(new FrameConvert());
+    functions.add(new FrameResize());
+    functions.add(new FrameCrop());
+    functions.add(new FrameRotate());
+    functions.add(new FrameFlip());
+    functions.add(new FrameToTensor());
 
     // Filters, arithmetic and statistics
     functions.add(new FrameConvolve());

@@ -1,0 +1,106 @@
+package sparkframes.internal.ops.convert;
+
+import java.util.List;
+import sparkframes.internal.frame.ColorTags;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.function.Batch;
+import sparkframes.internal.ops.pixel.Pipeline;
+import sparkframes.internal.ops.resize.FrameResizing;
+import sparkframes.internal.ops.resize.ResizeFilter;
+import sparkframes.internal.ops.resize.Swscale;
+
+/**
+ * Conversions for other functions. Each takes frames of any formats, and gives new frames that the
+ * caller closes; where nothing changes they share the pixels.
+ */
+public final class FrameConversions {
+  private FrameConversions() {}
+
+  /** As {@code frame_convert}. */
+  public static List<Frame> convert(Batch batch, List<Frame> frames, PixelFormat target) {
+    return Pipeline.run(batch, frames, pipeline -> convert(pipeline, target));
+  }
+
+  /** To 8-bit full-range gray. */
+  public static List<Frame> toGray(Batch batch, List<Frame> frames) {
+    return convert(batch, frames, PixelFormat.GRAY);
+  }
+
+  public static List<Frame> toRgb24(Batch batch, List<Frame> frames) {
+    return convert(batch, frames, PixelFormat.RGB24);
+  }
+
+  /**
+   * Gives frames exactly the target's format. Between integer YUV formats, and between integer gray
+   * ones, the samples are those of {@code ffmpeg -vf scale=flags=bicubic+accurate_rnd+bitexact}. As
+   * there, the range is converted and the matrix is not.
+   */
+  public static List<Frame> bringTo(Batch batch, List<Frame> frames, FrameFormat target) {
+    return Pipeline.run(batch, frames, pipeline -> bringTo(pipeline, target));
+  }
+
+  public static Pipeline convert(Pipeline pipeline, PixelFormat target) {
+    FrameFormat from = pipeline.format();
+    FrameFormat to = new FrameFormat(from.width(), from.height(), target, tags(from, target));
+    return target.family() == PixelFormat.Family.YUV
+        ? bringTo(pipeline, to)
+        : recolor(pipeline, to);
+  }
+
+  public static Pipeline bringTo(Pipeline pipeline, FrameFormat target) {
+    FrameFormat from = pipeline.format();
+    PixelFormat source = from.pixelFormat();
+    PixelFormat format = target.pixelFormat();
+    FrameFormat atSourceSize = target.withSize(from.width(), from.height());
+    if (format.family() == PixelFormat.Family.RGB || format.isFloat()) {
+      return FrameResizing.resize(
+          recolor(pipeline, atSourceSize), target.width(), target.height(), ResizeFilter.BICUBIC);
+    }
+    boolean hasAllPlanes =
+        source.family() == format.family()
+            && !source.isFloat()
+            && source.planeCount() >= format.planeCount();
+    return Swscale.scale(
+        hasAllPlanes ? pipeline : recolor(pipeline, withFullChroma(atSourceSize)), target);
+  }
+
+  /** The format with a chroma sample for each pixel, and otherwise the same. */
+  public static FrameFormat withFullChroma(FrameFormat format) {
+    String name = format.pixelFormat().name().replaceFirst("4[0-4][0-4]p", "444p");
+    return new FrameFormat(format.width(), format.height(), PixelFormat.of(name), format.color());
+  }
+
+  private static Pipeline recolor(Pipeline pipeline, FrameFormat target) {
+    FrameFormat from = pipeline.format();
+    if (from.equals(target)) {
+      return pipeline;
+    }
+    boolean keepsSamples =
+        from.pixelFormat().equals(target.pixelFormat())
+            && from.isFullRange() == target.isFullRange();
+    return keepsSamples
+        ? pipeline.relabel(target.pixelFormat(), target.color())
+        : pipeline.convert(target);
+  }
+
+  private static ColorTags tags(FrameFormat from, PixelFormat target) {
+    ColorTags color = from.color();
+    boolean fromYuv = from.pixelFormat().family() == PixelFormat.Family.YUV;
+    if (fromYuv && from.pixelFormat().equals(target)) {
+      return color;
+    }
+    String space =
+        switch (target.family()) {
+          case RGB -> "gbr";
+          case GRAY -> ColorTags.UNKNOWN;
+          case YUV -> fromYuv ? color.space() : "bt470bg";
+        };
+    boolean isFull =
+        target.family() != PixelFormat.Family.YUV
+            || target.name().startsWith("yuvj")
+            || (fromYuv && from.isFullRange());
+    return new ColorTags(space, isFull ? "pc" : "tv", color.transfer(), color.primaries());
+  }
+}

@@ -1,0 +1,66 @@
+package sparkframes.internal.ops.pixel;
+
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+
+/** The matrices between R'G'B' from 0 to 1 and Y'CbCr with chroma from -0.5 to 0.5. */
+final class ColorMatrices {
+  private ColorMatrices() {}
+
+  static double[][] yuvToRgb(String space) {
+    if (space.equals("ycgco")) {
+      return new double[][] {{1, -1, 1}, {1, 1, 0}, {1, -1, -1}};
+    }
+    Luma luma = luma(space);
+    double red = 2 * (1 - luma.red());
+    double blue = 2 * (1 - luma.blue());
+    return new double[][] {
+      {1, 0, red},
+      {1, -blue * luma.blue() / luma.green(), -red * luma.red() / luma.green()},
+      {1, blue, 0}
+    };
+  }
+
+  static double[][] rgbToYuv(String space) {
+    if (space.equals("ycgco")) {
+      return new double[][] {{0.25, 0.5, 0.25}, {-0.25, 0.5, -0.25}, {0.5, 0, -0.5}};
+    }
+    Luma luma = luma(space);
+    double red = 2 * (1 - luma.red());
+    double blue = 2 * (1 - luma.blue());
+    return new double[][] {
+      {luma.red(), luma.green(), luma.blue()},
+      {-luma.red() / blue, -luma.green() / blue, 0.5},
+      {0.5, -luma.green() / red, -luma.blue() / red}
+    };
+  }
+
+  /** The shares of red and blue in luma. */
+  private record Luma(double red, double blue) {
+    double green() {
+      return 1 - red - blue;
+    }
+  }
+
+  private static Luma luma(String space) {
+    return switch (space) {
+      case "bt709" -> new Luma(0.2126, 0.0722);
+      case "bt2020nc", "bt2020c" -> new Luma(0.2627, 0.0593);
+      case "smpte240m" -> new Luma(0.212, 0.087);
+      case "fcc" -> new Luma(0.30, 0.11);
+      case "ictcp",
+          "ipt-c2",
+          "smpte2085",
+          "chroma-derived-nc",
+          "chroma-derived-c",
+          "ycgco-re",
+          "ycgco-ro" ->
+          throw new FramesException(
+              ErrorCode.UNSUPPORTED_FORMAT,
+              "Frames in the colour space '%s' cannot be converted to or from RGB."
+                  .formatted(space));
+      // BT.601, which FFmpeg also takes for an untagged frame of any size.
+      default -> new Luma(0.299, 0.114);
+    };
+  }
+}

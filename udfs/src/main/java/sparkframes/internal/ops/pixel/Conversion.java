@@ -1,0 +1,41 @@
+package sparkframes.internal.ops.pixel;
+
+import java.nio.ByteBuffer;
+import sparkframes.internal.gpu.Addresses;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.gpu.Grid;
+import sparkframes.internal.gpu.Kernel;
+
+/** Maps each pixel on its own: a crop, a colour conversion and a normalization in one pass. */
+public record Conversion(PixelSource source, PixelTarget target) implements Stage {
+  private static final int THREADS = 256;
+  private static final int PIXELS_PER_THREAD = 8;
+
+  @Override
+  public void runOnHost(ByteBuffer from, ByteBuffer to, SampleLoops loops) {
+    RowReader reader = new RowReader(source, from, target.width(), target.layout().count(), loops);
+    RowWriter writer = new RowWriter(target, to, source.givesFloats(), loops);
+    for (int y = 0; y < target.height(); y++) {
+      writer.write(reader.read(y), 0, y, target.width());
+    }
+  }
+
+  @Override
+  public void launch(GpuStream stream, Addresses sources, Addresses targets) {
+    Layout layout = target.layout();
+    int blockPixels = THREADS * PIXELS_PER_THREAD;
+    int blocks = Grid.blocks((long) target.width() * target.height(), blockPixels);
+    Words job = new Words();
+    source.writeTo(job);
+    target.writeTo(job);
+    String entry =
+        "convert_%d_to_%d".formatted(source.layout().type().bytes(), layout.type().bytes());
+    stream.launch(
+        Kernel.of(Conversion.class, "convert", entry),
+        Grid.of(blocks, sources.buffers().size(), 1, THREADS, 1)
+            .withSharedBytes(blockPixels * layout.count() * layout.type().bytes()),
+        sources,
+        targets,
+        job.toArray());
+  }
+}

@@ -1,0 +1,165 @@
+package sparkframes.internal.ops.pixel;
+
+import static sparkframes.internal.ops.pixel.SampleLoops.LANES;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * Scales a band of output columns on the host. Strips of the source are filtered along their rows
+ * into a sliding window, from which each output row is summed as soon as its inputs are there.
+ */
+final class HostScaler {
+  /** Bounds the window where a tall frame becomes a wide one. */
+  private static final int MAX_WINDOW_SAMPLES = 1 << 18;
+
+  private final Scaling.Pass pass;
+  private final SampleLoops loops;
+  private final int left;
+  private final int width;
+  private final int pitch;
+  private final Taps.Span sourceColumns;
+  private final int sourceRowsEnd;
+  private final StripReader reader;
+  private final int[] filtered;
+  private final int[][] window;
+  private final int[][] row;
+  private int windowTop;
+  private int windowEnd;
+
+  static void run(Scaling.Pass pass, ByteBuffer source, ByteBuffer target, SampleLoops loops) {
+    Taps down = pass.down();
+    int reach = 0;
+    for (int y = 0; y < down.outputs(); y++) {
+      reach = Math.max(reach, down.isPadding(y) ? 0 : down.end(y) - down.firstOnward(y));
+    }
+    // The spare rows make the moves that slide the window rare.
+    int windowRows = 2 * reach + 3 * LANES;
+    int band = SampleLoops.padded(MAX_WINDOW_SAMPLES / windowRows);
+    RowWriter writer = new RowWriter(pass.target(), target, pass.givesFloats(), loops);
+    for (int left = 0; left < pass.target().width(); left += band) {
+      int width = Math.min(band, pass.target().width() - left);
+      HostScaler scaler = new HostScaler(pass, source, left, width, windowRows, loops);
+      for (int y = 0; y < down.outputs(); y++) {
+        writer.write(scaler.outputRow(y), left, y, width);
+      }
+    }
+  }
+
+  private HostScaler(
+      Scaling.Pass pass,
+      ByteBuffer source,
+      int left,
+      int width,
+      int windowRows,
+      SampleLoops loops) {
+    this.pass = pass;
+    this.loops = loops;
+    this.left = left;
+    this.width = width;
+    int channels = pass.target().layout().count();
+    pitch = SampleLoops.padded(width);
+    Taps.Span span = pass.across().span(left, left + width);
+    sourceColumns = span.end() == 0 ? new Taps.Span(0, 1) : span;
+    sourceRowsEnd = pass.down().span(0, pass.down().outputs()).end();
+    reader = new StripReader(pass.source(), source, sourceColumns, channels, loops);
+    filtered = new int[width * LANES];
+    window = new int[channels][windowRows * pitch];
+    row = new int[channels][pitch];
+  }
+
+  private int[][] outputRow(int y) {
+    Taps down = pass.down();
+    while (windowEnd < down.end(y)) {
+      addStrip(down.firstOnward(y));
+    }
+    for (int channel = 0; channel < row.length; channel++) {
+      int padding = pass.padding().get(channel);
+      if (down.isPadding(y)) {
+        Arrays.fill(row[channel], padding);
+        continue;
+      }
+      filterDown(window[channel], y, row[channel]);
+      for (int x = 0; x < width && pass.across().isPadding(left + x); x++) {
+        row[channel][x] = padding;
+      }
+      for (int x = width - 1; x >= 0 && pass.across().isPadding(left + x); x--) {
+        row[channel][x] = padding;
+      }
+    }
+    return row;
+  }
+
+  private void addStrip(int firstRowNeeded) {
+    if (firstRowNeeded >= windowEnd) {
+      windowTop = firstRowNeeded;
+      windowEnd = firstRowNeeded;
+    } else if ((windowEnd - windowTop + LANES) * pitch > window[0].length) {
+      for (int[] rows : window) {
+        int from = (firstRowNeeded - windowTop) * pitch;
+        System.arraycopy(rows, from, rows, 0, (windowEnd - firstRowNeeded) * pitch);
+      }
+      windowTop = firstRowNeeded;
+    }
+    int rows = Math.min(LANES, sourceRowsEnd - windowEnd);
+    int[][] strip = reader.read(windowEnd, rows);
+    for (int channel = 0; channel < window.length; channel++) {
+      filterAcross(strip[channel]);
+      for (int lane = 0; lane < rows; lane++) {
+        copyLane(filtered, lane, window[channel], (windowEnd - windowTop + lane) * pitch, width);
+      }
+    }
+    windowEnd += rows;
+  }
+
+  private static void copyLane(int[] strip, int lane, int[] to, int start, int count) {
+    for (int x = 0; x < count; x++) {
+      to[start + x] = strip[x * LANES + lane];
+    }
+  }
+
+  private void filterAcross(int[] strip) {
+    Taps across = pass.across();
+    if (pass.arithmetic() instanceof Arithmetic.Fixed fixed) {
+      for (int x = 0; x < width; x++) {
+        int start = (across.first(left + x) - sourceColumns.start()) * LANES;
+        loops.weigh(strip, start, LANES, across.weights(left + x), filtered, x * LANES, LANES);
+      }
+      loops.quantize(filtered, 0, filtered.length, fixed.across());
+      Arithmetic.RangeChange range = fixed.range();
+      for (int i = 0; range != null && i < filtered.length; i++) {
+        long changed = ((long) filtered[i] * range.gain() + range.offset()) >> range.shift();
+        filtered[i] = Math.min((int) changed, fixed.across().high());
+      }
+      return;
+    }
+    if (!pass.source().givesFloats()) {
+      loops.toFloats(strip, 0, strip.length);
+    }
+    for (int x = 0; x < width; x++) {
+      int start = (across.first(left + x) - sourceColumns.start()) * LANES;
+      loops.weighFloats(strip, start, LANES, across.weights(left + x), filtered, x * LANES, LANES);
+    }
+  }
+
+  private void filterDown(int[] rows, int y, int[] to) {
+    int start = (pass.down().first(y) - windowTop) * pitch;
+    int[] weights = pass.down().weights(y);
+    if (pass.arithmetic() instanceof Arithmetic.Fixed fixed) {
+      loops.weigh(rows, start, pitch, weights, to, 0, pitch);
+      Arithmetic.Dither dither = fixed.dither();
+      for (int phase = 0; dither != null && phase < 8; phase++) {
+        int noise = dither.pattern().get(8 * (y % 8) + phase);
+        for (int x = phase; x < pitch; x += 8) {
+          to[x] += noise;
+        }
+      }
+      loops.quantize(to, 0, pitch, fixed.down());
+    } else if (pass.arithmetic() instanceof Arithmetic.Floating floating) {
+      loops.weighFloats(rows, start, pitch, weights, to, 0, pitch);
+      if (floating.rounds()) {
+        loops.round(to, 0, pitch, floating.maxSample());
+      }
+    }
+  }
+}

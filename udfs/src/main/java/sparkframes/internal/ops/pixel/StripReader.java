@@ -1,0 +1,110 @@
+package sparkframes.internal.ops.pixel;
+
+import static sparkframes.internal.ops.pixel.SampleLoops.LANES;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * Reads a source on the host in strips of sixteen rows, stored column by column. One vector then
+ * holds one column, and a filter along the rows needs no work across lanes.
+ */
+final class StripReader {
+  /** Columns that are converted at a time, few enough to stay in the first-level cache. */
+  private static final int CHUNK = 32;
+
+  private final PixelSource source;
+  private final ByteBuffer frame;
+  private final int left;
+  private final int width;
+  private final SampleLoops loops;
+  private final byte[] rowBytes;
+
+  /** For each channel, its plane's rows as 32-bit words, transposed. Packed channels share one. */
+  private final int[][] words;
+
+  /** For each channel and column, the byte of the row at which its sample lies. */
+  private final int[][] positions;
+
+  private final int[] zeros = new int[CHUNK * LANES];
+  private final int[][] chunk = new int[Layout.MAX_CHANNELS][];
+  private final int[][] strip;
+
+  StripReader(
+      PixelSource source, ByteBuffer frame, Taps.Span columns, int channels, SampleLoops loops) {
+    this.source = source;
+    this.frame = frame;
+    this.loops = loops;
+    left = source.left() + columns.start();
+    width = columns.end() - columns.start();
+    Layout layout = source.layout();
+    rowBytes = new byte[byteCount(layout.channels().get(0)) + Integer.BYTES];
+    words = new int[layout.count()][];
+    positions = new int[layout.count()][width];
+    for (int index = 0; index < layout.count(); index++) {
+      Layout.Channel channel = layout.channels().get(index);
+      boolean shared = layout.isPacked() && index > 0;
+      words[index] = shared ? words[0] : new int[wordCount(channel) * LANES];
+      int inPixel = layout.isPacked() ? channel.offset() : 0;
+      for (int x = 0; x < width; x++) {
+        int sample = ((left + x) >> channel.shiftX()) - (left >> channel.shiftX());
+        positions[index][x] = sample * channel.step() + inPixel;
+      }
+    }
+    Arrays.setAll(chunk, index -> index < layout.count() ? new int[CHUNK * LANES] : zeros);
+    strip = new int[channels][width * LANES];
+  }
+
+  /** For each channel, row {@code top + lane} of column x at {@code 16 x + lane}. */
+  int[][] read(int top, int rows) {
+    Layout layout = source.layout();
+    for (int index = 0; index < (layout.isPacked() ? 1 : layout.count()); index++) {
+      Layout.Channel channel = layout.channels().get(index);
+      for (int lane = 0; lane < rows; lane++) {
+        int start = layout.rowStart(channel, source.top() + top + lane);
+        start += (left >> channel.shiftX()) * channel.step();
+        frame.get(start, rowBytes, 0, byteCount(channel));
+        transpose(rowBytes, wordCount(channel), words[index], lane);
+      }
+    }
+    ColorMix mix = source.mix();
+    if (mix == null) {
+      for (int index = 0; index < strip.length; index++) {
+        loops.extract(
+            words[index], positions[index], 0, width, layout.type().mask(), strip[index], 0);
+      }
+    } else {
+      for (int first = 0; first < width; first += CHUNK) {
+        convert(mix, first, Math.min(first + CHUNK, width));
+      }
+    }
+    return strip;
+  }
+
+  private void convert(ColorMix mix, int first, int end) {
+    int mask = source.layout().type().mask();
+    for (int index = 0; index < words.length; index++) {
+      if (source.mixesIntegers()) {
+        loops.extractAsFloats(words[index], positions[index], first, end, mask, chunk[index]);
+      } else {
+        loops.extract(words[index], positions[index], first, end, mask, chunk[index], 0);
+      }
+    }
+    mix.apply(loops, chunk, zeros, strip, first * LANES, (end - first) * LANES);
+  }
+
+  private static void transpose(byte[] row, int count, int[] to, int lane) {
+    for (int word = 0; word < count; word++) {
+      to[word * LANES + lane] = LittleEndian.word(row, word * Integer.BYTES);
+    }
+  }
+
+  private int byteCount(Layout.Channel channel) {
+    int samples = ((left + width - 1) >> channel.shiftX()) - (left >> channel.shiftX()) + 1;
+    return samples * channel.step();
+  }
+
+  private int wordCount(Layout.Channel channel) {
+    return (byteCount(channel) + Integer.BYTES - 1) / Integer.BYTES;
+  }
+}

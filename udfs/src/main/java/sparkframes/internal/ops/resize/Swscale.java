@@ -1,0 +1,186 @@
+package sparkframes.internal.ops.resize;
+
+import java.util.ArrayList;
+import java.util.List;
+import sparkframes.internal.frame.ColorTags;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.ops.pixel.Arithmetic;
+import sparkframes.internal.ops.pixel.Pipeline;
+import sparkframes.internal.ops.pixel.Rounding;
+import sparkframes.internal.ops.pixel.Scaling;
+import sparkframes.internal.ops.pixel.Taps;
+
+/**
+ * Changes the size, depth, chroma format and range of integer YUV or gray frames with the results
+ * of swscale's {@code bicubic+accurate_rnd+bitexact} on x86-64.
+ */
+public final class Swscale {
+  private static final int ACROSS_BITS = 14;
+  private static final int DOWN_BITS = 12;
+
+  /** With a longer filter, padded to its vectors, swscale scales in two steps. */
+  private static final int LONGEST_FILTER = 168;
+
+  /** The ordered dither that swscale adds as it drops bits, in 128ths of a level. */
+  private static final int[][] DITHER = {
+    {36, 68, 60, 92, 34, 66, 58, 90},
+    {100, 4, 124, 28, 98, 2, 122, 26},
+    {52, 84, 44, 76, 50, 82, 42, 74},
+    {116, 20, 108, 12, 114, 18, 106, 10},
+    {32, 64, 56, 88, 38, 70, 62, 94},
+    {96, 0, 120, 24, 102, 6, 126, 30},
+    {48, 80, 40, 72, 54, 86, 46, 78},
+    {112, 16, 104, 8, 118, 22, 110, 14}
+  };
+
+  private Swscale() {}
+
+  /** The target is of the same family, and has no plane that the pipeline's frames lack. */
+  public static Pipeline scale(Pipeline pipeline, FrameFormat target) {
+    return scale(pipeline, Placement.filling(target));
+  }
+
+  static Pipeline scale(Pipeline pipeline, Placement placement) {
+    FrameFormat from = pipeline.format();
+    FrameFormat to = placement.picture();
+    PixelFormat format = to.pixelFormat();
+    boolean keepsGrid =
+        from.width() == to.width()
+            && from.height() == to.height()
+            && from.pixelFormat().chromaShiftX() == format.chromaShiftX()
+            && from.pixelFormat().chromaShiftY() == format.chromaShiftY()
+            && from.isFullRange() == to.isFullRange();
+    if (keepsGrid && to.equals(placement.frame()) && haveEqualPlanes(from.pixelFormat(), format)) {
+      return pipeline.relabel(format, to.color());
+    }
+    if (needsTwoSteps(from, to)) {
+      return scale(scale(pipeline, halfway(from, to)), placement);
+    }
+    Pipeline stored = pipeline.withoutConversion();
+    List<Scaling.Pass> passes = new ArrayList<>();
+    for (int plane = 0; plane < format.planeCount(); plane++) {
+      Taps across = across(from, to, plane).taps();
+      Taps down = down(from, to, plane).taps();
+      Arithmetic arithmetic =
+          keepsGrid ? depthChange(from, format, plane) : filtering(from, to, plane);
+      passes.add(placement.planePass(stored.plane(plane), plane, across, down, arithmetic));
+    }
+    return stored.then(new Scaling(passes), placement.frame());
+  }
+
+  private static boolean haveEqualPlanes(PixelFormat from, PixelFormat to) {
+    return from.bitDepth() == to.bitDepth() && from.planeCount() == to.planeCount();
+  }
+
+  private static SwscaleTaps.Filter across(FrameFormat from, FrameFormat to, int plane) {
+    return new SwscaleTaps(from.planeWidth(plane), to.planeWidth(plane), ACROSS_BITS).filter();
+  }
+
+  private static SwscaleTaps.Filter down(FrameFormat from, FrameFormat to, int plane) {
+    return new SwscaleTaps(from.planeHeight(plane), to.planeHeight(plane), DOWN_BITS).filter();
+  }
+
+  /**
+   * Where swscale would refuse the job, as the area shrinks too little, one long filter does it.
+   */
+  private static boolean needsTwoSteps(FrameFormat from, FrameFormat to) {
+    int longest = 0;
+    for (int plane = 0; plane < to.pixelFormat().planeCount(); plane++) {
+      longest = Math.max(longest, across(from, to, plane).length());
+      longest = Math.max(longest, down(from, to, plane).length());
+    }
+    return longest > LONGEST_FILTER
+        && (long) from.width() * from.height() > 4L * to.width() * to.height();
+  }
+
+  /** The frame between two steps has 8 bits and 4:2:0 chroma, whatever the others have. */
+  private static FrameFormat halfway(FrameFormat from, FrameFormat to) {
+    int planes = to.pixelFormat().planeCount();
+    ColorTags color = to.color();
+    return new FrameFormat(
+        (int) Math.sqrt((double) from.width() * to.width()),
+        (int) Math.sqrt((double) from.height() * to.height()),
+        PixelFormat.of(planes == 1 ? "gray" : planes == 3 ? "yuv420p" : "yuva420p"),
+        new ColorTags(
+            color.space(), to.isFullRange() ? "pc" : "tv", color.transfer(), color.primaries()));
+  }
+
+  /** Between the filters a sample has 15 bits, or 19 for a 16-bit target. */
+  private static Arithmetic filtering(FrameFormat from, FrameFormat to, int plane) {
+    int sourceDepth = from.pixelFormat().bitDepth();
+    int depth = to.pixelFormat().bitDepth();
+    int max = to.pixelFormat().maxSample();
+    int between = depth == 16 ? 19 : 15;
+    Rounding across =
+        new Rounding(
+            0, sourceDepth + ACROSS_BITS - between, 0, Integer.MIN_VALUE, (1 << between) - 1);
+    Arithmetic.RangeChange range =
+        plane == 3 || from.isFullRange() == to.isFullRange()
+            ? null
+            : rangeChange(to, plane, between);
+    int shift = between + DOWN_BITS - depth;
+    if (depth == 8 && sourceDepth > 8) {
+      Arithmetic.Dither dither = dither(7, DOWN_BITS, plane == 2 ? 3 : 0);
+      return new Arithmetic.Fixed(across, range, new Rounding(0, shift, 0, 0, max), dither);
+    }
+    // Sums of 31 bits are taken around mid-gray, where their overshoot does not wrap.
+    int middle = depth == 16 ? 1 << 15 : 0;
+    Rounding down = new Rounding((1 << (shift - 1)) - (middle << shift), shift, middle, 0, max);
+    return new Arithmetic.Fixed(across, range, down, null);
+  }
+
+  /** The line that maps the highest nominal level exactly, with its slope rounded up. */
+  private static Arithmetic.RangeChange rangeChange(FrameFormat to, int plane, int between) {
+    int depth = to.pixelFormat().bitDepth();
+    long full = to.pixelFormat().maxSample();
+    long limitedTop = (plane == 0 ? 235L : 240L) << (depth - 8);
+    long limitedSpan = limitedTop - (16L << (depth - 8));
+    boolean expands = to.isFullRange();
+    int extraBits = between - depth;
+    int gainBits = between - 1;
+    long slope =
+        ((expands ? full : limitedSpan) << (gainBits + extraBits)) / (expands ? limitedSpan : full);
+    long gain = -(-slope >> extraBits);
+    long sourceTop = (expands ? limitedTop : full) << extraBits;
+    long targetTop = (expands ? full : limitedTop) << extraBits;
+    long offset = (targetTop << gainBits) - sourceTop * gain + (1L << (gainBits - 1));
+    return new Arithmetic.RangeChange((int) gain, offset, gainBits);
+  }
+
+  /**
+   * Without scaling, swscale shifts limited-range and chroma samples, and stretches the others so
+   * that white stays white. Both filters have a single weight of one here.
+   */
+  private static Arithmetic depthChange(FrameFormat from, PixelFormat to, int plane) {
+    int sourceDepth = from.pixelFormat().bitDepth();
+    int depth = to.bitDepth();
+    boolean stretches = plane == 3 || (plane == 0 && from.isFullRange());
+    Rounding across = new Rounding(0, ACROSS_BITS, 0, 0, Integer.MAX_VALUE);
+    if (depth >= sourceDepth) {
+      int gain = (1 << sourceDepth) + (stretches && depth > sourceDepth ? 1 : 0);
+      return new Arithmetic.Fixed(
+          across,
+          new Arithmetic.RangeChange(gain, 0, 2 * sourceDepth - depth),
+          new Rounding(0, DOWN_BITS, 0, 0, to.maxSample()),
+          null);
+    }
+    int dropped = sourceDepth - depth;
+    return new Arithmetic.Fixed(
+        across,
+        stretches ? new Arithmetic.RangeChange(to.maxSample(), to.maxSample(), depth) : null,
+        new Rounding(0, DOWN_BITS + dropped, 0, 0, to.maxSample()),
+        dither(dropped < 7 ? dropped : dropped - 1, DOWN_BITS, 0));
+  }
+
+  /** The pattern's highest {@code bits}, shifted up by {@code shift} and left by {@code phase}. */
+  private static Arithmetic.Dither dither(int bits, int shift, int phase) {
+    List<Integer> pattern = new ArrayList<>();
+    for (int[] row : DITHER) {
+      for (int x = 0; x < row.length; x++) {
+        pattern.add(row[(x + phase) % row.length] >> (7 - bits) << shift);
+      }
+    }
+    return new Arithmetic.Dither(pattern);
+  }
+}
