@@ -1,8 +1,13 @@
 package sparkframes.internal.quality.model;
 
+import java.util.Locale;
 import sparkframes.internal.quality.adm.Adm;
 import sparkframes.internal.quality.adm.ContrastSensitivity;
+import sparkframes.internal.quality.cambi.CambiOptions;
+import sparkframes.internal.quality.cambi.Visibility;
 import sparkframes.internal.quality.motion.MotionOptions;
+import sparkframes.internal.quality.speed.Interpolation;
+import sparkframes.internal.quality.speed.SpeedOptions;
 import sparkframes.internal.quality.vif.Vif;
 
 /** Turns libvmaf's options into those of our extractors. */
@@ -41,6 +46,32 @@ public final class ExtractorOptions {
         set.number("motion_blend_offset"),
         set.flag("motion_five_frame_window"),
         set.flag("motion_moving_average"));
+  }
+
+  public static CambiOptions cambi(FeatureSet set) {
+    return new CambiOptions(
+        new CambiOptions.Encoding(
+            set.integer("enc_width"), set.integer("enc_height"), set.integer("enc_bitdepth")),
+        new Visibility(
+            set.text("cambi_eotf").equals("pq") || set.text("eotf").equals("pq"),
+            set.number("tvi_threshold"),
+            set.number("cambi_vis_lum_threshold"),
+            1 << set.integer("max_log_contrast")),
+        set.integer("window_size"),
+        set.number(set.changed().containsKey("topk") ? "topk" : "cambi_topk"),
+        set.integer("cambi_high_res_speedup"),
+        set.number("cambi_max_val"));
+  }
+
+  public static SpeedOptions speed(FeatureSet set) {
+    return new SpeedOptions(
+        set.number("speed_kernelscale"),
+        set.number("speed_prescale"),
+        Interpolation.valueOf(set.text("speed_prescale_method").toUpperCase(Locale.ROOT)),
+        set.number("speed_sigma_nn"),
+        set.number("speed_nn_floor"),
+        set.integer("speed_weight_var_mode"),
+        set.number("speed_max_val"));
   }
 
   /** Throws IllegalArgumentException if options that are each in range do not go together. */

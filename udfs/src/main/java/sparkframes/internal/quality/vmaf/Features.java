@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.function.Batch;
@@ -14,11 +15,15 @@ import sparkframes.internal.gpu.Pending;
 import sparkframes.internal.quality.FramePair;
 import sparkframes.internal.quality.MetricFormats;
 import sparkframes.internal.quality.adm.Adm;
+import sparkframes.internal.quality.cambi.Cambi;
+import sparkframes.internal.quality.cambi.CambiOptions;
 import sparkframes.internal.quality.model.ExtractorOptions;
 import sparkframes.internal.quality.model.FeatureSet;
 import sparkframes.internal.quality.model.VmafModels;
 import sparkframes.internal.quality.motion.Motion;
 import sparkframes.internal.quality.motion.MotionOptions;
+import sparkframes.internal.quality.speed.ChromaSpeed;
+import sparkframes.internal.quality.speed.SpeedOptions;
 import sparkframes.internal.quality.vif.Vif;
 
 /** Computes elementary features for a batch. Results can be asked for after {@link #queue()}. */
@@ -28,15 +33,24 @@ public final class Features {
     Pending<Double> between(int earlier, int later);
   }
 
+  private final Batch batch;
   private final PairSums sums;
 
   public Features(Batch batch) {
+    this.batch = batch;
     this.sums = new PairSums(batch);
   }
 
   /** Throws unless all the models can score frames of this format. */
   public static void check(VmafModels models, FrameFormat format) {
     MetricFormats.require("VMAF", format, Adm.LEAST_SIDE);
+    for (FeatureSet set : models.featureSets()) {
+      switch (set.extractor()) {
+        case CAMBI -> Cambi.check(format, ExtractorOptions.cambi(set));
+        case SPEED_CHROMA -> ChromaSpeed.check(format, ExtractorOptions.speed(set));
+        case VIF, ADM, MOTION -> {}
+      }
+    }
   }
 
   /** For each pair, all but the motion features, in a map that the caller may add those to. */
@@ -50,7 +64,8 @@ public final class Features {
           switch (set.extractor()) {
             case VIF -> vif(ExtractorOptions.vif(set), pairs);
             case ADM -> adm(ExtractorOptions.adm(set), ExtractorOptions.admPooling(set), pairs);
-            case CAMBI, SPEED_CHROMA -> throw new UnsupportedOperationException(set.toString());
+            case CAMBI -> cambi(ExtractorOptions.cambi(set), pairs);
+            case SPEED_CHROMA -> speed(ExtractorOptions.speed(set), pairs);
             case MOTION -> List.of();
           };
       for (int row = 0; row < values.size(); row++) {
@@ -107,6 +122,25 @@ public final class Features {
             pair ->
                 sums.request(adm, pair.reference(), pair.distorted())
                     .map(it -> adm.features(it, pair.format(), pooling)))
+        .toList();
+  }
+
+  private List<Pending<double[]>> cambi(CambiOptions options, List<FramePair> pairs) {
+    List<Frame> distorted = pairs.stream().map(FramePair::distorted).toList();
+    return byRow(Cambi.scores(batch, distorted, options), pairs.size(), it -> new double[] {it});
+  }
+
+  private List<Pending<double[]>> speed(SpeedOptions options, List<FramePair> pairs) {
+    return byRow(
+        ChromaSpeed.scores(batch, pairs, options),
+        pairs.size(),
+        it -> new double[] {it.u(), it.v(), it.uv()});
+  }
+
+  private static <T> List<Pending<double[]>> byRow(
+      Pending<List<T>> results, int count, Function<T, double[]> values) {
+    return IntStream.range(0, count)
+        .mapToObj(row -> results.<double[]>map(all -> values.apply(all.get(row))))
         .toList();
   }
 }

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Assumptions;
 import sparkframes.internal.quality.model.VmafModels;
 import sparkframes.internal.runtime.Workspace;
 import sparkframes.testing.CorpusPair;
@@ -14,27 +17,38 @@ import sparkframes.testing.TestDevice;
 
 /** Every frame on a GPU, or with {@code -Dframes.exhaustive=true}; else the first few. */
 class VmafCorpusTest {
-  private static final String MODELS = "vmaf_v0.6.1,vmaf_v0.6.1neg,vmaf_4k_v0.6.1";
-
-  /** The tables have six decimals. */
-  private static final double FEATURE_TOLERANCE = 1e-6;
-
-  /** The C library's powf is now and then off by its last bit, which the SVM magnifies. */
-  private static final double SCORE_TOLERANCE = 2e-5;
+  private final Map<String, Double> worst = new TreeMap<>();
+  private final List<String> mismatches = new ArrayList<>();
 
   @EachDevice
-  void matchesLibvmaf(TestDevice device) {
-    VmafModels models = VmafModels.resolve(MODELS, Scoring.publishedModels());
-    Map<String, Double> worst = new TreeMap<>();
-    List<String> mismatches = new ArrayList<>();
+  void everyColumnMatchesLibvmaf(TestDevice device) {
+    CorpusPair.ScoreTable first = CorpusPair.table("a");
     for (String name : device == TestDevice.EMULATED ? List.of("e") : CorpusPair.NAMES) {
-      compare(device, models, name, CorpusPair.table(name), worst, mismatches);
+      compare(device, name, CorpusPair.table(name), device == TestDevice.CPU ? 2 : 1);
     }
-    if (isExhaustive(device)) {
-      System.out.println("Largest differences from libvmaf on " + device + ": " + worst);
+    report(device);
+    assertThat(first.columns())
+        .filteredOn(column -> !worst.containsKey(column))
+        .containsExactlyInAnyOrder(
+            "frame", "psnr_y", "psnr_cb", "psnr_cr", "float_ssim", "float_ms_ssim", "cambi");
+  }
+
+  @EachDevice
+  void allTwelveModelsMatchLibvmaf(TestDevice device) {
+    Assumptions.assumeTrue(device != TestDevice.EMULATED, "Twelve models are too slow to emulate.");
+    compare(device, "j", CorpusPair.table("j-all-models"), 6);
+    report(device);
+    assertThat(worst).hasSize(12);
+  }
+
+  private static double tolerance(String column) {
+    if (column.startsWith("vmaf_v1") || column.startsWith("speed")) {
+      // SpEED takes eigenvalues, which libvmaf finds in single precision.
+      return 1e-2;
     }
-    assertThat(worst).containsKeys("vmaf_v0.6.1", "integer_adm2_egl_1", "integer_vif_scale3");
-    assertThat(mismatches).isEmpty();
+    // The tables have six decimals, and the C library's powf is now and then off by its last bit,
+    // which the SVM magnifies.
+    return column.startsWith("vmaf_") || column.startsWith("cambi") ? 2e-5 : 1e-6;
   }
 
   private static boolean isExhaustive(TestDevice device) {
@@ -42,14 +56,21 @@ class VmafCorpusTest {
         || (device == TestDevice.CPU && Boolean.getBoolean("frames.exhaustive"));
   }
 
-  private static void compare(
-      TestDevice device,
-      VmafModels models,
-      String name,
-      CorpusPair.ScoreTable expected,
-      Map<String, Double> worst,
-      List<String> mismatches) {
-    int frames = isExhaustive(device) ? expected.rows().size() : device == TestDevice.CPU ? 2 : 1;
+  private void report(TestDevice device) {
+    if (isExhaustive(device)) {
+      System.out.println("Largest differences from libvmaf on " + device);
+      worst.forEach((column, difference) -> System.out.printf("%.1e %s%n", difference, column));
+    }
+    assertThat(mismatches).isEmpty();
+  }
+
+  private void compare(TestDevice device, String name, CorpusPair.ScoreTable expected, int few) {
+    String specs =
+        expected.columns().stream()
+            .filter(column -> column.startsWith("vmaf_"))
+            .collect(Collectors.joining(","));
+    VmafModels models = VmafModels.resolve(specs, Scoring.publishedModels());
+    int frames = isExhaustive(device) ? expected.rows().size() : few;
     try (Workspace workspace = device.open();
         CorpusPair pair = CorpusPair.open(name, workspace, frames + models.framesAfter())) {
       List<Map<String, Double>> results =
@@ -58,14 +79,14 @@ class VmafCorpusTest {
               models,
               Scoring.rows(models, pair.references(), pair.distorted().subList(0, frames)));
       for (int frame = 0; frame < frames; frame++) {
+        results.get(frame).keySet().retainAll(Set.copyOf(expected.columns()));
         for (Map.Entry<String, Double> value : results.get(frame).entrySet()) {
           String column = value.getKey();
           double difference = Math.abs(value.getValue() - expected.score(column, frame));
           worst.merge(column, difference, Math::max);
-          double tolerance = column.startsWith("vmaf_") ? SCORE_TOLERANCE : FEATURE_TOLERANCE;
-          if (!(difference <= tolerance) && mismatches.size() < 60) {
+          if (!(difference <= tolerance(column)) && mismatches.size() < 60) {
             mismatches.add(
-                "%s frame %d %s is off by %g%n".formatted(name, frame, column, difference));
+                "%n%s frame %d: %s is off by %g".formatted(name, frame, column, difference));
           }
         }
       }
