@@ -3,6 +3,7 @@ package sparkframes;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import scala.runtime.BoxedUnit;
+import sparkframes.internal.reading.ReadingRules;
 import sparkframes.internal.sql.SqlFunctions;
 import sparkframes.internal.table.TableFunctions;
 
@@ -15,6 +16,7 @@ public final class FramesExtensions implements SparkSessionExtensionsProvider {
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     SqlFunctions.injectInto(extensions);
     TableFunctions.injectInto(extensions);
+    ReadingRules.injectInto(extensions);
     return BoxedUnit.UNIT;
   }
 }

@@ -6,6 +6,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import sparkframes.internal.reading.ReadVideo;
 import sparkframes.internal.sql.NamedArguments;
 
 /** Every table function, in the order of the reference page. */
@@ -15,6 +16,7 @@ public final class TableFunctions {
   public static List<TableFunction> all() {
     List<TableFunction> functions = new ArrayList<>();
     // Reading
+    functions.add(new ReadVideo());
 
     // Quality
 

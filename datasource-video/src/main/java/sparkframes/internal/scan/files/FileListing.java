@@ -1,19 +1,21 @@
 package sparkframes.internal.scan.files;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.execution.datasources.FileStatusCache;
 import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
 import org.apache.spark.sql.execution.datasources.PartitionPath;
 import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
@@ -28,12 +30,15 @@ import sparkframes.internal.error.FramesException;
 public final class FileListing {
   private final PartitioningAwareFileIndex index;
   private final List<String> unmatched;
+  private final StructType partitionSchema;
   private final List<VideoFile> files;
 
-  private FileListing(PartitioningAwareFileIndex index, List<String> unmatched) {
+  private FileListing(
+      PartitioningAwareFileIndex index, List<String> unmatched, StructType partitionSchema) {
     this.index = index;
     this.unmatched = unmatched;
-    this.files = filesOf(index);
+    this.partitionSchema = partitionSchema;
+    this.files = filesOf(index, partitionSchema);
   }
 
   /** Fails for a path that does not exist and for a glob that matches nothing. */
@@ -46,7 +51,8 @@ public final class FileListing {
   /**
    * For a stream, whose files may be yet to come.
    *
-   * @param declared gives partition columns their types, which are otherwise inferred
+   * @param declared the partition columns, which are otherwise inferred; null where no folder has
+   *     one
    */
   public static FileListing allowingUnmatchedGlobs(
       SparkSession spark,
@@ -67,7 +73,7 @@ public final class FileListing {
             new KnownFiles(roots.found()),
             Option.empty(),
             Option.empty());
-    return new FileListing(index, roots.unmatched());
+    return new FileListing(index, roots.unmatched(), declared.orElseGet(index::partitionSchema));
   }
 
   public void requireMatches() {
@@ -82,33 +88,50 @@ public final class FileListing {
   }
 
   public StructType partitionSchema() {
-    return index.partitionSchema();
+    return partitionSchema;
   }
 
   public PartitioningAwareFileIndex index() {
     return index;
   }
 
-  private static List<VideoFile> filesOf(PartitioningAwareFileIndex index) {
-    boolean isPartitioned = !index.partitionSchema().isEmpty();
+  /** Each path once, sorted as Spark sorts strings. */
+  public static List<VideoFile> inPathOrder(List<VideoFile> files) {
+    Map<UTF8String, VideoFile> byPath = new TreeMap<>(UTF8String::binaryCompare);
+    files.forEach(file -> byPath.put(UTF8String.fromString(file.path()), file));
+    return List.copyOf(byPath.values());
+  }
+
+  private static List<VideoFile> filesOf(PartitioningAwareFileIndex index, StructType wanted) {
+    StructType found = index.partitionSchema();
     Map<Path, InternalRow> valuesByFolder = new HashMap<>();
     for (PartitionPath folder : CollectionConverters.asJava(index.partitionSpec().partitions())) {
-      valuesByFolder.put(folder.path(), folder.values());
+      valuesByFolder.put(folder.path(), valuesByName(folder.values(), found, wanted));
     }
-    Map<UTF8String, VideoFile> byPath = new HashMap<>();
+    InternalRow nulls = new GenericInternalRow(wanted.size());
+    List<VideoFile> files = new ArrayList<>();
     for (FileStatus status : CollectionConverters.asJava(index.allFiles())) {
-      InternalRow values =
-          isPartitioned ? valuesByFolder.get(status.getPath().getParent()) : InternalRow.empty();
+      Path path = status.getPath();
+      InternalRow values = found.isEmpty() ? nulls : valuesByFolder.get(path.getParent());
       if (values != null) {
-        String path = status.getPath().toString();
-        byPath.put(
-            UTF8String.fromString(path),
-            new VideoFile(path, status.getLen(), status.getModificationTime(), values));
+        files.add(
+            new VideoFile(path.toString(), status.getLen(), status.getModificationTime(), values));
       }
     }
-    List<Map.Entry<UTF8String, VideoFile>> entries = new ArrayList<>(byPath.entrySet());
-    entries.sort(Comparator.comparing(Map.Entry::getKey, UTF8String::binaryCompare));
-    return entries.stream().map(Map.Entry::getValue).toList();
+    return inPathOrder(files);
+  }
+
+  private static InternalRow valuesByName(InternalRow values, StructType found, StructType wanted) {
+    InternalRow row = new GenericInternalRow(wanted.size());
+    for (int from = 0; from < found.size(); from++) {
+      StructField field = found.fields()[from];
+      for (int to = 0; to < wanted.size(); to++) {
+        if (wanted.fields()[to].name().equalsIgnoreCase(field.name())) {
+          row.update(to, values.get(from, field.dataType()));
+        }
+      }
+    }
+    return row;
   }
 
   /** Spares the index a second look at each file that a glob has already found. */

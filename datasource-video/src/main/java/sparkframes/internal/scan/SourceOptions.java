@@ -1,0 +1,71 @@
+package sparkframes.internal.scan;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import sparkframes.internal.scan.files.ListingOptions;
+import sparkframes.internal.scan.options.OptionValues;
+import sparkframes.internal.scan.options.ScanOptions;
+import sparkframes.internal.scan.stream.TriggerOptions;
+
+/**
+ * Every option of the {@code video} source, checked.
+ *
+ * @param shown the options that {@code EXPLAIN} lists
+ */
+public record SourceOptions(
+    List<String> paths,
+    ListingOptions listing,
+    ScanOptions scan,
+    TriggerOptions trigger,
+    String shown) {
+
+  /** Those that choose files and frames. */
+  public static final List<String> NAMES =
+      Stream.concat(ScanOptions.NAMES.stream(), ListingOptions.NAMES.stream()).distinct().toList();
+
+  private static final List<String> ALL_NAMES =
+      Stream.of(NAMES, TriggerOptions.NAMES, List.of("path", "paths"))
+          .flatMap(List::stream)
+          .toList();
+
+  static SourceOptions parse(Map<String, String> given) {
+    OptionValues options = new OptionValues("video", given, ALL_NAMES);
+    List<String> paths = new ArrayList<>();
+    options
+        .parse("paths", "a JSON array of strings", SourceOptions::parsePaths)
+        .ifPresent(paths::addAll);
+    options.text("path").ifPresent(paths::add);
+    if (paths.isEmpty()) {
+      throw options.invalid("no path was given");
+    }
+    String shown =
+        ScanOptions.NAMES.stream()
+            .flatMap(name -> options.text(name).map(value -> name + "=" + value).stream())
+            .collect(Collectors.joining(", "));
+    return new SourceOptions(
+        List.copyOf(paths),
+        ListingOptions.from(options),
+        ScanOptions.from(options),
+        TriggerOptions.from(options),
+        shown);
+  }
+
+  /** The first path, and how many more there are. */
+  public String describePaths() {
+    return paths.get(0) + (paths.size() == 1 ? "" : " and %d more".formatted(paths.size() - 1));
+  }
+
+  private static Optional<List<String>> parsePaths(String json) {
+    try {
+      return Optional.of(List.of(new ObjectMapper().readValue(json, String[].class)));
+    } catch (JsonProcessingException e) {
+      return Optional.empty();
+    }
+  }
+}

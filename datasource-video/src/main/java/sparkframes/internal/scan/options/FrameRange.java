@@ -1,0 +1,59 @@
+package sparkframes.internal.scan.options;
+
+import java.io.Serializable;
+import java.util.Optional;
+import sparkframes.internal.index.FrameSelection;
+import sparkframes.internal.index.VideoIndex;
+
+/** The part of each video that is read. Ends are exclusive, and a frame must be inside both. */
+public record FrameRange(long startFrame, long endFrame, double startSeconds, double endSeconds)
+    implements Serializable {
+
+  /** So that a bound computed as 0.1 + 0.2 still meets the frame at 0.3. */
+  private static final double SLACK_SECONDS = 1e-9;
+
+  static FrameRange from(OptionValues options) {
+    FrameRange range =
+        new FrameRange(
+            options.wholeNumber("start_frame", 0).orElse(0L),
+            options.wholeNumber("end_frame", 0).orElse(Long.MAX_VALUE),
+            seconds(options, "start_s").orElse(Double.NEGATIVE_INFINITY),
+            seconds(options, "end_s").orElse(Double.POSITIVE_INFINITY));
+    if (range.endFrame < range.startFrame) {
+      throw options.invalid(
+          "end_frame (%d) is before start_frame (%d)".formatted(range.endFrame, range.startFrame));
+    }
+    if (range.endSeconds < range.startSeconds) {
+      throw options.invalid(
+          "end_s (%s) is before start_s (%s)".formatted(range.endSeconds, range.startSeconds));
+    }
+    return range;
+  }
+
+  FrameSelection select(VideoIndex index) {
+    int last = index.frameCount() - 1;
+    long end = isBeforeEnd(index.timeSeconds(last)) ? endFrame : Math.min(endFrame, last);
+    return FrameSelection.range(index, startFrame, end)
+        .filter(
+            frame ->
+                index.timeSeconds(frame) >= startSeconds - SLACK_SECONDS
+                    && isBeforeEnd(index.timeSeconds(frame)));
+  }
+
+  /** The time from which {@code fps} counts. */
+  double originSeconds(VideoIndex index) {
+    return Math.max(
+        startSeconds, index.timeSeconds((int) Math.min(startFrame, index.frameCount() - 1)));
+  }
+
+  private boolean isBeforeEnd(double seconds) {
+    return seconds < endSeconds - SLACK_SECONDS;
+  }
+
+  private static Optional<Double> seconds(OptionValues options, String name) {
+    return options.parse(
+        name,
+        "a number of seconds from 0",
+        text -> Optional.of(Double.valueOf(text)).filter(seconds -> seconds >= 0));
+  }
+}

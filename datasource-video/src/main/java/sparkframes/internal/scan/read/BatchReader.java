@@ -1,0 +1,117 @@
+package sparkframes.internal.scan.read;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.columnar.ArrowColumns;
+import sparkframes.internal.columnar.FrameVector;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.runtime.Counter;
+import sparkframes.internal.runtime.Workspace;
+
+/** Gathers the rows of a read into batches that are sized in bytes, and may span files. */
+public final class BatchReader implements Resource {
+  private static final int MOST_ROWS = 4096;
+
+  private final Workspace workspace;
+  private final ReadRequest request;
+  private final RowReader rows;
+  private @Nullable ColumnarBatch batch;
+
+  public BatchReader(Workspace workspace, Iterator<VideoPart> parts, ReadRequest request) {
+    this.workspace = workspace;
+    this.request = request;
+    this.rows = new RowReader(workspace, parts, request);
+  }
+
+  /** The next batch, valid until the next call, or null at the end. */
+  public @Nullable ColumnarBatch next() {
+    closeBatch();
+    try (Scope scope = new Scope()) {
+      List<FrameRow> gathered = gather(scope);
+      if (gathered.isEmpty()) {
+        return null;
+      }
+      batch = toBatch(gathered);
+      workspace.counters().increment(Counter.BATCHES);
+      return batch;
+    }
+  }
+
+  private List<FrameRow> gather(Scope scope) {
+    List<FrameRow> gathered = new ArrayList<>();
+    long totalBytes = 0;
+    for (FrameRow row = rows.next(); row != null; row = rows.next()) {
+      long rowBytes = sizeOf(row, gathered.isEmpty() ? null : gathered.get(gathered.size() - 1));
+      gathered.add(scope.own(row));
+      totalBytes += rowBytes;
+      if (gathered.size() == MOST_ROWS || isFull(row, totalBytes + rowBytes)) {
+        break;
+      }
+    }
+    return gathered;
+  }
+
+  /** Asks the workspace only where there are frames, since that may open the device. */
+  private boolean isFull(FrameRow row, long bytesWithAnotherRow) {
+    return bytesWithAnotherRow > (row.frame() == null ? 16 << 20 : workspace.batchBytes());
+  }
+
+  private static long sizeOf(FrameRow row, @Nullable FrameRow before) {
+    long bytes = row.part().carried() instanceof UnsafeRow carried ? carried.getSizeInBytes() : 0;
+    Frame frame = row.frame();
+    if (frame != null) {
+      bytes += frame.format().sizeBytes();
+    }
+    Frame previous = row.previous();
+    Frame frameBefore = before == null ? null : before.frame();
+    if (previous != null && frameBefore != null && !previous.key().equals(frameBefore.key())) {
+      bytes += previous.format().sizeBytes();
+    }
+    return bytes;
+  }
+
+  private ColumnarBatch toBatch(List<FrameRow> gathered) {
+    try (Scope onFailure = new Scope()) {
+      ColumnVector[] vectors = new ColumnVector[request.columns().size()];
+      for (int position = 0; position < vectors.length; position++) {
+        vectors[position] = vectorOf(request.columns().get(position), gathered);
+        onFailure.own(vectors[position]::close);
+      }
+      onFailure.keepAll();
+      return new ColumnarBatch(vectors, gathered.size());
+    }
+  }
+
+  private ColumnVector vectorOf(OutputColumn column, List<FrameRow> gathered) {
+    if (column != VideoColumn.FRAME && column != VideoColumn.PREVIOUS_FRAME) {
+      return ArrowColumns.of(column.type(), gathered, row -> row.value(column));
+    }
+    return new FrameVector(
+        workspace,
+        gathered.stream()
+            .map(row -> column == VideoColumn.FRAME ? row.frame() : row.previous())
+            .map(frame -> frame == null ? null : frame.share())
+            .toArray(Frame[]::new));
+  }
+
+  private void closeBatch() {
+    if (batch != null) {
+      batch.close();
+      batch = null;
+    }
+  }
+
+  @Override
+  public void close() {
+    try (rows) {
+      closeBatch();
+    }
+  }
+}
