@@ -1,6 +1,7 @@
 package sparkframes.internal.quality.cambi;
 
 import java.util.List;
+import sparkframes.internal.frame.Frame;
 import sparkframes.internal.function.Arguments;
 import sparkframes.internal.function.Batch;
 import sparkframes.internal.function.FrameFunction;
@@ -8,6 +9,7 @@ import sparkframes.internal.function.Parameter;
 import sparkframes.internal.function.Signature;
 import sparkframes.internal.function.ValueType;
 import sparkframes.internal.gpu.Pending;
+import sparkframes.internal.quality.ScorableFrames;
 
 /** {@code cambi(f)}. */
 public record CambiFunction() implements FrameFunction {
@@ -27,8 +29,8 @@ public record CambiFunction() implements FrameFunction {
 
   @Override
   public Pending<List<Double>> apply(Batch batch, List<Arguments> rows) {
-    return Cambi.scores(
-        batch, rows.stream().map(row -> row.frame("f")).toList(), CambiOptions.DEFAULTS);
+    List<Frame> frames = rows.stream().map(row -> row.frame("f")).toList();
+    return Cambi.scores(batch, ScorableFrames.of(batch, frames), CambiOptions.DEFAULTS);
   }
 
   @Override
