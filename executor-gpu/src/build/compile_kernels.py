@@ -22,6 +22,8 @@ SHARED_HEADERS = Path(__file__).resolve().parent.parent / "main" / "cuda"
 INCLUDE = re.compile(r'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
 # Contracted multiply-adds would round differently from the CPU path.
 OPTIONS = ["--std=c++17", "--fmad=false"]
+# Drivers refuse a PTX version newer than their own. Volta's instructions are all in CUDA 12.0's.
+OLDEST_PTX = b"8.0"
 
 
 class CompileError(Exception):
@@ -76,7 +78,8 @@ class Nvrtc:
                 raise CompileError(log or f"NVRTC failed on {source} with status {status}")
             if log:
                 print(log, file=sys.stderr)
-            return self._output(program, "PTX")
+            ptx = self._output(program, "PTX")
+            return re.sub(rb"(?m)^\.version 8\.\d+$", b".version " + OLDEST_PTX, ptx, count=1)
         finally:
             self._library.nvrtcDestroyProgram(ctypes.byref(program))
 

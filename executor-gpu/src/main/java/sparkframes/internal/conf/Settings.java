@@ -65,8 +65,29 @@ public final class Settings {
       declare(
           Setting.bytes(
               PREFIX + "gpu.memory",
-              "a share of what is free",
-              "Most device memory that one executor takes."));
+              "70 % of what is free",
+              "Most memory that one executor takes of each GPU, decoders included."));
+
+  public static final Setting<Optional<Long>> PINNED_MEMORY =
+      declare(
+          Setting.bytes(
+              PREFIX + "pinned.memory",
+              "an eighth of the machine, at most 4 GiB",
+              "Most page-locked host memory for each GPU. Beyond it, copies are slower."));
+
+  public static final Setting<Optional<Long>> HOST_MEMORY =
+      declare(
+          Setting.bytes(
+              PREFIX + "host.memory",
+              "half of the machine or container",
+              "Most memory outside the heap that one executor takes for frames."));
+
+  public static final Setting<Boolean> DEBUG_LEAKS =
+      declare(
+          Setting.flag(
+              PREFIX + "debug.leaks",
+              false,
+              "Log where each buffer that is still open at the end of its task was allocated."));
 
   public static final Setting<Optional<String>> VMAF_MODEL_DIR =
       declare(

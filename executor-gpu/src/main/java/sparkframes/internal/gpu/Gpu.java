@@ -13,6 +13,9 @@ public interface Gpu {
   /** False for the stand-ins that tests use, which have no NVDEC. */
   boolean isReal();
 
+  /** False once the generation has ended. Its handles must then not reach the driver. */
+  boolean isUsable();
+
   /** Makes the context current on this thread, for calls into other driver libraries. */
   void bindThread();
 

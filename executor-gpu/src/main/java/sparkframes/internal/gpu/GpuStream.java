@@ -21,7 +21,10 @@ public interface GpuStream extends Resource {
   /** A device copy of the remaining bytes, such as a small table. */
   Buffer upload(ByteBuffer bytes);
 
-  /** A read-only table that is uploaded once for each key and kept in a bounded cache. */
+  /**
+   * A read-only table that is computed once for each key and kept in a bounded cache. It is only
+   * lent: use it before asking for dozens of others. Closing it does nothing.
+   */
   Buffer constant(Object key, Supplier<ByteBuffer> contents);
 
   /** Queues a copy between any two buffers of one size. Host sides should be pinned. */
@@ -31,7 +34,7 @@ public interface GpuStream extends Resource {
 
   /**
    * Queues a kernel. An argument is a device {@link Buffer} (a pointer), {@link Addresses}, an
-   * Integer, Long, Float or Double, or an int[], long[] or float[] (a struct passed by value).
+   * Integer, Long, Float or Double, or an int[], long[], float[] or double[] (a struct by value).
    */
   void launch(Kernel kernel, Grid grid, Object... arguments);
 
@@ -59,8 +62,8 @@ public interface GpuStream extends Resource {
   GpuStream fork();
 
   /**
-   * Takes over a buffer that another stream of this task allocated and has queued its last work
-   * on. This stream's later work waits for {@code written}, and the free is ordered on this stream.
+   * Takes over a buffer that another stream of this task allocated and has queued its last work on.
+   * This stream's later work waits for {@code written}, and the free is ordered on this stream.
    */
   void adopt(Buffer device, Marker written);
 

@@ -19,8 +19,12 @@ public enum Counter {
   BYTES_UPLOADED("bytesUploaded", "bytes copied to the device", Unit.BYTES),
   BYTES_DOWNLOADED("bytesDownloaded", "bytes copied to the host", Unit.BYTES),
   KERNEL_LAUNCHES("kernelLaunches", "kernel launches", Unit.COUNT),
+  KERNEL_TIME("kernelTime", "time in kernels", Unit.NANOSECONDS),
   STREAM_WAITS("streamWaits", "waits on the task's stream", Unit.COUNT),
   STREAM_WAIT_TIME("streamWaitTime", "time waiting on the task's stream", Unit.NANOSECONDS),
+  MEMORY_WAIT_TIME("memoryWaitTime", "time waiting for memory", Unit.NANOSECONDS),
+  PEAK_DEVICE_BYTES("peakDeviceBytes", "peak device memory", Unit.BYTES),
+  PEAK_HOST_BYTES("peakHostBytes", "peak host memory", Unit.BYTES),
   MEMORY_RETRIES("memoryRetries", "retries after memory ran out", Unit.COUNT),
   CPU_FALLBACKS("cpuFallbacks", "batches that fell back to the CPU", Unit.COUNT);
 

@@ -21,11 +21,19 @@ public final class TaskWorkspaces {
     if (known != null) {
       return known;
     }
-    Workspace workspace = BY_TASK.computeIfAbsent(id, unused -> Workspaces.open(conf));
+    FramesRuntime runtime = FramesRuntime.current();
+    Workspace workspace =
+        BY_TASK.computeIfAbsent(id, unused -> runtime.open(conf, new SparkTenant(task)));
     TaskCompletionListener release =
         unused -> {
           BY_TASK.remove(id);
-          workspace.close();
+          try {
+            workspace.close();
+          } finally {
+            if (runtime.isPoisoned()) {
+              SparkTenant.replaceExecutor();
+            }
+          }
         };
     task.addTaskCompletionListener(release);
     return workspace;

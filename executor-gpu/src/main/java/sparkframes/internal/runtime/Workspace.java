@@ -30,8 +30,23 @@ public interface Workspace extends Resource {
    */
   void reserveDevice(long sizeBytes);
 
+  /** The largest reservation that leaves functions room under the cap; no limit on the CPU. */
+  long mostReservable();
+
+  /**
+   * After OUT_OF_MEMORY on the smallest batch, waits until another task has left and says whether
+   * to try again. It is false at once if waiting cannot help, so tasks never deadlock.
+   */
+  boolean awaitMemory();
+
   /** How many bytes of frames one batch should hold. */
   long batchBytes();
+
+  /** As {@link #batchBytes()}, for frames that go to the host. It does not open the device. */
+  long hostBatchBytes();
+
+  /** Throws if the task was killed or has ended. Every loop that waits calls it. */
+  void throwIfCancelled();
 
   /** Closes a resource, such as a reader with threads, before the memory is taken back. */
   void closeAtEnd(Resource resource);

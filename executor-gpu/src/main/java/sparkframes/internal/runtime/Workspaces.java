@@ -8,6 +8,6 @@ public final class Workspaces {
 
   /** A workspace that the caller closes. */
   public static Workspace open(FramesConf conf) {
-    return new HostWorkspace(conf);
+    return FramesRuntime.current().open(conf, Tenant.CALLER);
   }
 }

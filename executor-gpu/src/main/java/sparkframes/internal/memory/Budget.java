@@ -1,0 +1,200 @@
+package sparkframes.internal.memory;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares a cap among tasks. A task waits its turn, first come first served, before it takes any
+ * memory. It can then count on its reservation, and may borrow what nobody has reserved.
+ */
+public final class Budget {
+  private static final long CANCELLATION_POLL_MILLIS = 50;
+
+  private final List<Account> admitted = new ArrayList<>();
+  private final Deque<Account> queue = new ArrayDeque<>();
+  private long capBytes;
+  private long departures;
+
+  public Budget(long capBytes) {
+    this.capBytes = capBytes;
+  }
+
+  public synchronized void setCap(long bytes) {
+    capBytes = bytes;
+    notifyAll();
+  }
+
+  public synchronized int waitingTasks() {
+    return queue.size() + (int) admitted.stream().filter(account -> account.stalled).count();
+  }
+
+  /** An account whose waits call {@code throwIfCancelled} several times a second. */
+  public Account newAccount(Runnable throwIfCancelled) {
+    return new Account(throwIfCancelled);
+  }
+
+  private long unclaimedBytes() {
+    long bytes = capBytes;
+    for (Account account : admitted) {
+      bytes -= account.claimBytes();
+    }
+    return bytes;
+  }
+
+  /**
+   * One task's part. A reader cannot repeat a step, so it is never refused, and what was reserved
+   * for it is kept from functions, which can retry with a smaller batch.
+   */
+  public final class Account implements Resource {
+    private final Runnable throwIfCancelled;
+    private @Nullable Thread owner;
+    private volatile boolean isAdmitted;
+    private boolean closed;
+    private boolean stalled;
+    private boolean hasReader;
+    private long reservedBytes;
+    private long reservedForReaderBytes;
+    private long readerBytes;
+    private long functionBytes;
+
+    private Account(Runnable throwIfCancelled) {
+      this.throwIfCancelled = throwIfCancelled;
+    }
+
+    public boolean isAdmitted() {
+      return isAdmitted;
+    }
+
+    /** Waits for the task's turn the first time. Later it only grows into unclaimed memory. */
+    public void reserve(long totalBytes, long forReaderBytes) {
+      synchronized (Budget.this) {
+        if (!isAdmitted) {
+          awaitTurn(totalBytes);
+        }
+        long available = claimBytes() + Math.max(0, unclaimedBytes());
+        reservedBytes = Math.max(reservedBytes, Math.min(totalBytes, available));
+        reservedForReaderBytes =
+            Math.max(reservedForReaderBytes, Math.min(forReaderBytes, reservedBytes / 4 * 3));
+      }
+    }
+
+    public void enterWithoutWaiting() {
+      synchronized (Budget.this) {
+        if (!isAdmitted && !closed) {
+          owner = Thread.currentThread();
+          admitted.add(this);
+          isAdmitted = true;
+        }
+      }
+    }
+
+    public void expectReader() {
+      synchronized (Budget.this) {
+        hasReader = true;
+      }
+    }
+
+    /**
+     * Waits until another task has left. False, at once, if there is no other task that can still
+     * make progress, so that tasks never wait for each other in a circle.
+     */
+    public boolean awaitDeparture() {
+      synchronized (Budget.this) {
+        long departuresBefore = departures;
+        stalled = true;
+        try {
+          while (departures == departuresBefore) {
+            if (admitted.stream().allMatch(other -> other.stalled || other.isOnThisThread())) {
+              return false;
+            }
+            throwIfCancelled.run();
+            Waits.on(Budget.this, CANCELLATION_POLL_MILLIS);
+          }
+          // Taken now, or the next task in the queue would have it before the retry.
+          reservedBytes = claimBytes() + Math.max(0, Math.min(reservedBytes, unclaimedBytes()));
+          return true;
+        } finally {
+          stalled = false;
+        }
+      }
+    }
+
+    /** All that the task holds. */
+    public long usedBytes() {
+      synchronized (Budget.this) {
+        return readerBytes + functionBytes;
+      }
+    }
+
+    boolean tryTake(long bytes, boolean forReader) {
+      synchronized (Budget.this) {
+        long claimBefore = claimBytes();
+        add(bytes, forReader);
+        if (forReader || claimBytes() == claimBefore || unclaimedBytes() >= 0) {
+          return true;
+        }
+        add(-bytes, false);
+        return false;
+      }
+    }
+
+    void giveBack(long bytes, boolean forReader) {
+      synchronized (Budget.this) {
+        add(-bytes, forReader);
+      }
+    }
+
+    @Override
+    public void close() {
+      synchronized (Budget.this) {
+        closed = true;
+        if (admitted.remove(this)) {
+          departures++;
+          Budget.this.notifyAll();
+        }
+      }
+    }
+
+    private void add(long bytes, boolean forReader) {
+      if (forReader) {
+        readerBytes += bytes;
+      } else {
+        functionBytes += bytes;
+      }
+    }
+
+    private long claimBytes() {
+      long reader = hasReader ? Math.max(readerBytes, reservedForReaderBytes) : readerBytes;
+      return Math.max(reservedBytes, reader + functionBytes);
+    }
+
+    private boolean isOnThisThread() {
+      return owner == Thread.currentThread();
+    }
+
+    private void awaitTurn(long totalBytes) {
+      queue.addLast(this);
+      try {
+        while (!isAdmitted && !closed && !mayEnter(totalBytes)) {
+          throwIfCancelled.run();
+          Waits.on(Budget.this, CANCELLATION_POLL_MILLIS);
+        }
+        enterWithoutWaiting();
+      } finally {
+        queue.remove(this);
+        Budget.this.notifyAll();
+      }
+    }
+
+    /** A thread that already has an account would wait for itself, so it never waits. */
+    private boolean mayEnter(long totalBytes) {
+      return admitted.stream().anyMatch(Account::isOnThisThread)
+          || (queue.peekFirst() == this
+              && admitted.stream().noneMatch(other -> other.stalled)
+              && Math.min(totalBytes, capBytes) <= unclaimedBytes());
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package sparkframes.internal.runtime;
+
+import com.codahale.metrics.Gauge;
+import com.codahale.metrics.MetricRegistry;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.plugin.ExecutorPlugin;
+import org.apache.spark.api.plugin.PluginContext;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.memory.BlockPool;
+
+/** Checks the settings when an executor starts, tells the runtime its GPUs, and shows gauges. */
+public final class FramesExecutorPlugin implements ExecutorPlugin {
+
+  @Override
+  public void init(PluginContext context, Map<String, String> fromDriver) {
+    SparkConf spark = context.conf();
+    FramesConf conf = FramesConf.from(key -> spark.contains(key) ? spark.get(key) : null);
+    FramesRuntime.current().configure(conf, SparkTenant.gpuAddresses(context.resources()));
+    registerGauges(context.metricRegistry());
+  }
+
+  /** The context stays open: in local mode the JVM may start another SparkContext. */
+  @Override
+  public void shutdown() {
+    FramesRuntime runtime = FramesRuntime.current();
+    runtime.configure(FramesConf.DEFAULTS, List.of());
+    runtime.trim();
+  }
+
+  static void registerGauges(MetricRegistry registry) {
+    registerPool(registry, "device", Gauges::device);
+    registerPool(registry, "pinned", Gauges::pinned);
+    registerPool(registry, "host", Gauges::host);
+    register(registry, "tasks", Gauges::tasks);
+    register(registry, "waitingTasks", Gauges::waitingTasks);
+    register(registry, "openGpus", Gauges::openGpus);
+    register(registry, "gpuFailures", Gauges::gpuFailures);
+    register(registry, "reclaimedBuffers", Gauges::reclaimedBuffers);
+  }
+
+  private static void registerPool(
+      MetricRegistry registry, String name, Function<Gauges, BlockPool.Usage> pool) {
+    register(registry, name + ".capBytes", gauges -> pool.apply(gauges).capBytes());
+    register(registry, name + ".leasedBytes", gauges -> pool.apply(gauges).leasedBytes());
+    register(registry, name + ".heldBytes", gauges -> pool.apply(gauges).heldBytes());
+    register(registry, name + ".peakBytes", gauges -> pool.apply(gauges).peakBytes());
+  }
+
+  private static void register(MetricRegistry registry, String name, ToLongFunction<Gauges> value) {
+    Gauge<Long> gauge = () -> value.applyAsLong(Gauges.read());
+    registry.register(name, gauge);
+  }
+}
