@@ -3,6 +3,9 @@ package sparkframes;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import scala.runtime.BoxedUnit;
+import sparkframes.internal.plan.FrameFiles;
+import sparkframes.internal.plan.LiftFrameCalls;
+import sparkframes.internal.plan.PlanFrameOperators;
 import sparkframes.internal.reading.ReadingRules;
 import sparkframes.internal.sql.SqlFunctions;
 import sparkframes.internal.table.TableFunctions;
@@ -17,6 +20,10 @@ public final class FramesExtensions implements SparkSessionExtensionsProvider {
     SqlFunctions.injectInto(extensions);
     TableFunctions.injectInto(extensions);
     ReadingRules.injectInto(extensions);
+    extensions.injectPreCBORule(session -> new LiftFrameCalls());
+    extensions.injectPreCBORule(session -> new FrameFiles.SmallWrites());
+    extensions.injectQueryStagePrepRule(session -> new PlanFrameOperators());
+    extensions.injectColumnar(session -> PlanFrameOperators.columnar());
     return BoxedUnit.UNIT;
   }
 }

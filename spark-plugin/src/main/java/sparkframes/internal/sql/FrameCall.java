@@ -17,6 +17,7 @@ import sparkframes.internal.columnar.FrameSchema;
 import sparkframes.internal.conf.SessionConf;
 import sparkframes.internal.function.Arguments;
 import sparkframes.internal.function.FrameFunction;
+import sparkframes.internal.function.Node;
 import sparkframes.internal.function.Parameter;
 import sparkframes.internal.function.Signature;
 
@@ -96,6 +97,13 @@ public final class FrameCall extends Expression implements CodegenFallback, Seri
 
   public FrameFunction function() {
     return function;
+  }
+
+  /** The argument at a position where {@link #isConstant} holds. */
+  public Node.Constant constantAt(int position) {
+    Object value = children.apply(position).eval(null);
+    return new Node.Constant(
+        (Serializable) SqlValues.toArgument(value, function.signature(), position));
   }
 
   /** This call with a note for EXPLAIN on why it is not in the columnar operator. */

@@ -1,58 +1,82 @@
 package sparkframes.internal.sql;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.jspecify.annotations.Nullable;
-import sparkframes.internal.columnar.FrameRows;
+import sparkframes.internal.columnar.FrameSchema;
+import sparkframes.internal.columnar.FrameVector;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.conf.SessionConf;
+import sparkframes.internal.conf.Settings;
 import sparkframes.internal.frame.Frame;
-import sparkframes.internal.function.Arguments;
-import sparkframes.internal.function.Batch;
-import sparkframes.internal.function.Parameter;
+import sparkframes.internal.function.Node;
 import sparkframes.internal.function.Signature;
 import sparkframes.internal.memory.Scope;
+import sparkframes.internal.program.Program;
+import sparkframes.internal.program.ProgramRunner;
 import sparkframes.internal.runtime.Counter;
 import sparkframes.internal.runtime.TaskWorkspaces;
 import sparkframes.internal.runtime.Workspace;
 import sparkframes.internal.runtime.Workspaces;
 
-/** Evaluates a call for one row, on the CPU. */
+/** Evaluates a call, with the calls nested directly in it, for one row. */
 final class RowByRow {
-  private final FrameCall call;
+  private record Input(Expression expression, Signature signature, int position) {}
+
   private final FramesConf conf = SessionConf.current();
+  private final List<Input> inputs = new ArrayList<>();
+  private final Program program;
 
   RowByRow(FrameCall call) {
-    this.call = call;
+    Node.Call root = toNode(call);
+    program = new Program(inputs.size(), List.of(root));
   }
 
-  @Nullable Object evaluate(InternalRow input) {
+  @Nullable Object evaluate(InternalRow row) {
     try (Scope scope = new Scope()) {
       Workspace workspace =
           TaskContext.get() == null
-              ? scope.own(Workspaces.open(conf))
+              ? scope.own(Workspaces.open(conf.with(Settings.DEVICE, "cpu")))
               : TaskWorkspaces.current(conf);
-      Signature signature = call.function().signature();
-      List<@Nullable Object> values = new ArrayList<>();
-      for (Parameter parameter : signature.parameters()) {
-        Object value = call.children().apply(values.size()).eval(input);
-        if (value == null && !parameter.acceptsNull()) {
-          return null;
-        }
-        values.add(
-            value instanceof InternalRow row
-                ? scope.own(FrameRows.fromRow(row, workspace::allocateHost))
-                : SqlValues.toArgument(value, signature, values.size()));
+      List<List<@Nullable Object>> columns = new ArrayList<>();
+      for (Input input : inputs) {
+        Object value = input.expression.eval(row);
+        columns.add(
+            Collections.singletonList(
+                value instanceof InternalRow struct
+                    ? scope.own(
+                        SqlValues.toFrame(
+                            struct, input.signature, input.position, workspace::allocateHost))
+                    : SqlValues.toArgument(value, input.signature, input.position)));
       }
       workspace.counters().increment(Counter.ROW_BY_ROW_CALLS);
-      Batch batch = scope.own(new Batch(workspace, false));
-      Object result =
-          call.function().apply(batch, List.of(new Arguments(signature, values))).get().get(0);
-      return result instanceof Frame frame
-          ? FrameRows.toRow(scope.own(frame))
-          : SqlValues.toCatalyst(result);
+      ProgramRunner.Results results =
+          new ProgramRunner(workspace, program).run(columns, 1, () -> false);
+      Object result = results.columns().get(0).get().get(0);
+      if (result instanceof Frame frame) {
+        return scope.own(new FrameVector(workspace, new Frame[] {frame})).getStruct(0).copy();
+      }
+      return SqlValues.toCatalyst(result);
     }
+  }
+
+  private Node.Call toNode(FrameCall call) {
+    Signature signature = call.function().signature();
+    List<Node> arguments = new ArrayList<>();
+    for (Expression child : Seqs.list(call.children())) {
+      if (child instanceof FrameCall nested && FrameSchema.isFrame(nested.dataType())) {
+        arguments.add(toNode(nested));
+      } else if (FrameCall.isConstant(child)) {
+        arguments.add(call.constantAt(arguments.size()));
+      } else {
+        inputs.add(new Input(child, signature, arguments.size()));
+        arguments.add(new Node.Input(inputs.size() - 1));
+      }
+    }
+    return new Node.Call(call.function(), arguments);
   }
 }

@@ -3,6 +3,7 @@ package sparkframes.internal.sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -12,6 +13,10 @@ public final class Seqs {
 
   public static <T> Seq<T> seq(Collection<? extends T> items) {
     return CollectionConverters.asScala(new ArrayList<T>(items)).toList();
+  }
+
+  public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
+    return scala.collection.immutable.Map.from(CollectionConverters.asScala(entries));
   }
 
   public static <T> List<T> list(scala.collection.Iterable<? extends T> items) {

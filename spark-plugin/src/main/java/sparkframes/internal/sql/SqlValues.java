@@ -3,7 +3,9 @@ package sparkframes.internal.sql;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
@@ -15,10 +17,14 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
+import sparkframes.internal.columnar.FrameRows;
 import sparkframes.internal.columnar.FrameSchema;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.Frame;
 import sparkframes.internal.function.Parameter;
 import sparkframes.internal.function.Signature;
 import sparkframes.internal.function.ValueType;
+import sparkframes.internal.memory.Buffer;
 
 /** Translates {@link ValueType}s and their values to and from Catalyst's. */
 public final class SqlValues {
@@ -99,6 +105,18 @@ public final class SqlValues {
       return toArray(withoutNulls(array, signature, parameter), signature, parameter);
     }
     return value;
+  }
+
+  /** A checked copy of a frame's row, which the caller closes. Errors name the argument. */
+  public static Frame toFrame(
+      InternalRow struct, Signature signature, int position, IntFunction<Buffer> allocate) {
+    try {
+      return FrameRows.fromRow(struct, allocate);
+    } catch (FramesException e) {
+      String name = signature.parameters().get(position).name();
+      throw new FramesException(
+          e.code(), "%s, argument %s: %s".formatted(signature.name(), name, e.sentence()), e);
+    }
   }
 
   private static Object toArray(ArrayData array, Signature signature, Parameter parameter) {

@@ -1,0 +1,111 @@
+package sparkframes.internal.plan;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import scala.Tuple2;
+import scala.jdk.javaapi.CollectionConverters;
+import sparkframes.internal.columnar.FrameSchema;
+import sparkframes.internal.sql.Seqs;
+
+/** Keeps Spark's file readers and writers, which count rows, from holding thousands of frames. */
+public final class FrameFiles {
+  private static final int ROWS_IN_A_READ = 4;
+  private static final List<String> READ_SIZE_SETTINGS =
+      List.of("spark.sql.parquet.columnarReaderBatchSize", "spark.sql.orc.columnarReaderBatchSize");
+
+  /** Also makes the relation differ from the original, which its session alone does not. */
+  private static final String READ_SIZE_MARK = "sparkframes.rowsInARead";
+
+  private FrameFiles() {}
+
+  /** Has Parquet look at the size of what it holds after every row that has a frame in it. */
+  public static final class SmallWrites extends Rule<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+      if (!(plan instanceof InsertIntoHadoopFsRelationCommand write
+          && write.fileFormat() instanceof ParquetFileFormat
+          && holdsFrames(write.query().schema()))) {
+        return plan;
+      }
+      Map<String, String> options = new HashMap<>();
+      options.put("parquet.page.size.row.check.min", "1");
+      options.put("parquet.page.size.row.check.max", "1");
+      List<String> names = Seqs.list(write.outputColumnNames());
+      for (int column = 0; column < names.size(); column++) {
+        if (FrameSchema.isFrame(write.query().output().apply(column).dataType())) {
+          // The least and greatest value of every row group would be held until the file closes.
+          options.put("parquet.column.statistics.enabled#" + names.get(column) + ".data", "false");
+        }
+      }
+      scala.collection.immutable.Map<String, String> given =
+          write.options() instanceof CaseInsensitiveMap<String> folded
+              ? folded.originalMap()
+              : write.options();
+      options.putAll(CollectionConverters.asJava(given));
+      return Plans.with(plan, "options", Seqs.map(options));
+    }
+  }
+
+  /** Has scans of frames read a few rows at a time; the operator gathers them by bytes. */
+  static SparkPlan smallReads(SparkPlan plan) {
+    if (!(plan instanceof FileSourceScanExec scan)) {
+      return plan.mapChildren(FrameFiles::smallReads);
+    }
+    HadoopFsRelation files = scan.relation();
+    if (files.options().contains(READ_SIZE_MARK)
+        || !readsPixels(files.dataSchema(), scan.requiredSchema())) {
+      return plan;
+    }
+    // The readers take the size from the relation's session, and from nowhere else.
+    SparkSession session =
+        ((org.apache.spark.sql.classic.SparkSession) files.sparkSession()).cloneSession();
+    READ_SIZE_SETTINGS.forEach(setting -> session.conf().set(setting, ROWS_IN_A_READ));
+    return Plans.with(
+        plan,
+        "relation",
+        new HadoopFsRelation(
+            files.location(),
+            files.partitionSchema(),
+            files.dataSchema(),
+            files.bucketSpec(),
+            files.fileFormat(),
+            files.options().$plus(new Tuple2<>(READ_SIZE_MARK, String.valueOf(ROWS_IN_A_READ))),
+            session));
+  }
+
+  private static boolean holdsFrames(DataType type) {
+    return readsPixels(type, type);
+  }
+
+  /** Whether the part that is read of a stored type has the {@code data} of a frame in it. */
+  private static boolean readsPixels(DataType stored, DataType read) {
+    if (stored instanceof StructType all && read instanceof StructType some) {
+      List<String> names = List.of(all.fieldNames());
+      return FrameSchema.hasFrameFields(all)
+          ? List.of(some.fieldNames()).contains("data")
+          : Arrays.stream(some.fields())
+              .filter(field -> names.contains(field.name()))
+              .anyMatch(field -> readsPixels(all.apply(field.name()).dataType(), field.dataType()));
+    } else if (stored instanceof ArrayType all && read instanceof ArrayType some) {
+      return readsPixels(all.elementType(), some.elementType());
+    }
+    return stored instanceof MapType all
+        && read instanceof MapType some
+        && readsPixels(all.valueType(), some.valueType());
+  }
+}
