@@ -10,8 +10,8 @@ import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.api.plugin.SparkPlugin;
-import org.jspecify.annotations.Nullable;
 import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.runtime.FramesExecutorPlugin;
 
 /** Switches Spark Frames on: {@code --conf spark.plugins=sparkframes.FramesPlugin}. */
 public final class FramesPlugin implements SparkPlugin {
@@ -35,8 +35,8 @@ public final class FramesPlugin implements SparkPlugin {
   }
 
   @Override
-  public @Nullable ExecutorPlugin executorPlugin() {
-    return null;
+  public ExecutorPlugin executorPlugin() {
+    return new FramesExecutorPlugin();
   }
 
   private static String withOurExtensions(String configured) {

@@ -7,6 +7,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.columnar.FrameDownload;
 import sparkframes.internal.columnar.FrameRows;
@@ -48,6 +49,7 @@ final class BatchJob implements Resource {
       while (!isDone()) {
         Step step = task.steps().get(nextStep);
         if (step instanceof Step.Await && hasQueuedWork) {
+          task.noteDeviceWork();
           return;
         }
         run(step);
@@ -151,8 +153,13 @@ final class BatchJob implements Resource {
 
   private void deliver(List<?> results, int[] rows, @Nullable Object[] target) {
     for (int index = 0; index < rows.length; index++) {
-      target[rows[index]] = SqlValues.toCatalyst(results.get(index));
-      task.noteResult(target[rows[index]]);
+      Object value = SqlValues.toCatalyst(results.get(index));
+      target[rows[index]] = value;
+      if (value instanceof UnsafeArrayData array) {
+        task.noteHostResult(array.getSizeInBytes());
+      } else if (value instanceof byte[] bytes) {
+        task.noteHostResult(bytes.length);
+      }
     }
   }
 
@@ -173,7 +180,10 @@ final class BatchJob implements Resource {
       Object value = slots.get(step.source(), row);
       if (value instanceof Frame frame) {
         frames[row] = frame;
-        hasQueuedWork |= frame.isOnDevice();
+        if (frame.isOnDevice()) {
+          hasQueuedWork = true;
+          task.noteHostResult(frame.format().sizeBytes());
+        }
       } else {
         target[row] = value;
       }

@@ -22,6 +22,7 @@ import scala.collection.immutable.Seq;
 import sparkframes.internal.columnar.OperatorMetrics;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.runtime.Counter;
+import sparkframes.internal.sql.CaseClass;
 import sparkframes.internal.sql.Seqs;
 
 /**
@@ -29,7 +30,7 @@ import sparkframes.internal.sql.Seqs;
  * the device where the frames are there or are worth sending. It takes rows or batches from its
  * child.
  */
-public final class FrameProjectExec extends SparkPlan implements UnaryExecNode {
+public final class FrameProjectExec extends SparkPlan implements UnaryExecNode, CaseClass {
   private static final long serialVersionUID = 1L;
 
   private final Seq<NamedExpression> projections;
@@ -156,23 +157,8 @@ public final class FrameProjectExec extends SparkPlan implements UnaryExecNode {
   }
 
   @Override
-  public int productArity() {
-    return parts().size();
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return parts().get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof FrameProjectExec;
-  }
-
-  @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof FrameProjectExec operator && parts().equals(operator.parts());
+    return hasPartsOf(other);
   }
 
   @Override
@@ -180,8 +166,8 @@ public final class FrameProjectExec extends SparkPlan implements UnaryExecNode {
     return parts().hashCode();
   }
 
-  /** The constructor's arguments, through which Spark rewrites and copies the node. */
-  private List<Object> parts() {
+  @Override
+  public List<Object> parts() {
     return List.of(projections, conditions, downloads, child);
   }
 

@@ -73,7 +73,7 @@ final class Intake {
       int rowLimit = task.rowLimit();
       long copiedBytes = 0;
       boolean countedByScan = false;
-      while (rows.size() < rowLimit && copiedBytes < task.workspace().batchBytes()) {
+      while (rows.size() < rowLimit && copiedBytes < task.workspace().hostBatchBytes()) {
         InternalRow row = nextRow();
         if (row == null) {
           break;

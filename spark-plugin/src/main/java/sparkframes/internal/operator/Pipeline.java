@@ -98,6 +98,7 @@ final class Pipeline implements Iterator<ColumnarBatch>, Resource {
   }
 
   private void runRound() {
+    task.workspace().throwIfCancelled();
     List<BatchJob> earlier = List.copyOf(jobs);
     if (!inputEnded && (earlier.isEmpty() || !task.isShortOfMemory())) {
       startBatch();

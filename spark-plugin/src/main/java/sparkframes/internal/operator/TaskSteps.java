@@ -6,8 +6,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
-import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
-import org.jspecify.annotations.Nullable;
 import scala.runtime.BoxedUnit;
 import sparkframes.internal.memory.Buffer;
 import sparkframes.internal.program.ProgramRunner;
@@ -23,14 +21,15 @@ final class TaskSteps {
   /** How many times its budget the frames made from a batch may take. */
   private static final int GROWTH = 4;
 
-  /** Tensors and images are on the Java heap, which is often far smaller than the device. */
-  private static final long MAX_HEAP_BYTES = 32L << 20;
+  /** How many host batches the results that leave a batch may take. */
+  private static final int HOST_GROWTH = 2;
 
   private final Workspace workspace;
   private final Schedule schedule;
   private final Map<Step.Calls, ProgramRunner> runners = new IdentityHashMap<>();
   private boolean needsTrial;
-  private long largestHeapBytes = 1;
+  private boolean usesDevice;
+  private long largestHostResultBytes = 1;
 
   TaskSteps(Workspace workspace, Schedule schedule, int partition) {
     this.workspace = workspace;
@@ -39,6 +38,8 @@ final class TaskSteps {
       if (step instanceof Step.Calls calls) {
         runners.put(calls, new ProgramRunner(workspace, calls.program()));
         needsTrial |= calls.program().canGrow();
+      } else if (step instanceof Step.Download) {
+        needsTrial = true;
       } else if (step instanceof Step.Scalar scalar) {
         initialize(scalar.expression(), partition);
       }
@@ -68,12 +69,18 @@ final class TaskSteps {
         : workspace.allocateHost(sizeBytes);
   }
 
-  void noteResult(@Nullable Object value) {
-    if (value instanceof UnsafeArrayData array) {
-      largestHeapBytes = Math.max(largestHeapBytes, array.getSizeInBytes());
-    } else if (value instanceof byte[] bytes) {
-      largestHeapBytes = Math.max(largestHeapBytes, bytes.length);
-    }
+  /** Notes the size of a tensor, an image or a downloaded frame. */
+  void noteHostResult(long sizeBytes) {
+    largestHostResultBytes = Math.max(largestHostResultBytes, sizeBytes);
+  }
+
+  void noteDeviceWork() {
+    usesDevice = true;
+  }
+
+  /** The budget of a batch. Asking for the device's would open it, so that waits for its use. */
+  long batchBytes() {
+    return usesDevice ? workspace.batchBytes() : workspace.hostBatchBytes();
   }
 
   /** Rows have been through every step, so the sizes of their results are known. */
@@ -84,10 +91,12 @@ final class TaskSteps {
   /** The most rows for the next batch, such that what is made from it fits too. */
   int rowLimit() {
     long rows = needsTrial ? TRIAL_ROWS : MAX_ROWS;
-    rows = Math.min(rows, MAX_HEAP_BYTES / largestHeapBytes);
+    rows =
+        Math.min(
+            rows, workspace.hostBatchBytes() / Math.max(1, largestHostResultBytes / HOST_GROWTH));
     for (ProgramRunner runner : runners.values()) {
       long frameBytes = Math.max(1, runner.largestFrameBytes() / GROWTH);
-      rows = Math.min(rows, Math.min(runner.rowLimit(), workspace.batchBytes() / frameBytes));
+      rows = Math.min(rows, Math.min(runner.rowLimit(), batchBytes() / frameBytes));
     }
     return (int) Math.max(1, rows);
   }
@@ -96,7 +105,7 @@ final class TaskSteps {
     return runners.values().stream().anyMatch(ProgramRunner::isShortOfMemory);
   }
 
-  static void initialize(Expression expression, int partition) {
+  private static void initialize(Expression expression, int partition) {
     expression.foreach(
         part -> {
           if (part instanceof Nondeterministic stateful) {

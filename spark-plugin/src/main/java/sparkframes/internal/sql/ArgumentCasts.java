@@ -1,5 +1,6 @@
 package sparkframes.internal.sql;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,6 +29,21 @@ import sparkframes.internal.function.ValueType;
 /** Brings an argument to its parameter's type, or says why it cannot be. */
 final class ArgumentCasts {
   private ArgumentCasts() {}
+
+  /** Places and casts the arguments of a function that has no optional parameter. */
+  static List<Expression> castAll(
+      String function, List<Parameter> parameters, List<Expression> arguments) {
+    List<String> names = parameters.stream().map(Parameter::name).toList();
+    List<Expression> cast = new ArrayList<>();
+    for (Expression argument : NamedArguments.inOrder(function, names, arguments)) {
+      Parameter parameter = parameters.get(cast.size());
+      if (argument == null) {
+        throw AnalysisErrors.invalid(function, parameter.name() + " is missing");
+      }
+      cast.add(cast(function, parameter, argument));
+    }
+    return cast;
+  }
 
   /** The argument as the parameter's type; a constant becomes a literal. */
   static Expression cast(String function, Parameter parameter, Expression argument) {

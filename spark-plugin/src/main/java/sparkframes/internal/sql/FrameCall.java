@@ -25,7 +25,7 @@ import sparkframes.internal.function.Signature;
  * A call of a {@link FrameFunction} as a Catalyst expression, with one child for each parameter.
  * The planner moves it into the columnar operator; where it cannot, the call evaluates itself.
  */
-public final class FrameCall extends Expression implements CodegenFallback, Serializable {
+public final class FrameCall extends Expression implements CodegenFallback, CaseClass {
   private static final long serialVersionUID = 1L;
 
   private final FrameFunction function;
@@ -162,26 +162,13 @@ public final class FrameCall extends Expression implements CodegenFallback, Seri
   }
 
   @Override
-  public int productArity() {
-    return 3;
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return List.of(function, children, rowByRowReason).get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof FrameCall;
+  public List<Object> parts() {
+    return List.of(function, children, rowByRowReason);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof FrameCall call
-        && function.equals(call.function)
-        && children.equals(call.children)
-        && rowByRowReason.equals(call.rowByRowReason);
+    return hasPartsOf(other);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package sparkframes.internal.sql;
 
+import java.util.List;
+import java.util.function.Function;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -18,14 +20,25 @@ public final class SqlFunctions {
     for (FrameFunction function : FunctionRegistry.all()) {
       extensions.injectFunction(entryFor(function));
     }
+    extensions.injectFunction(entry(HarmonicMean.HELP, HarmonicMean.class, HarmonicMean::of));
+    extensions.injectFunction(entry(BdRate.HELP, BdRate.class, BdRate::of));
   }
 
   /** The entry for a session's function registry. */
   public static Tuple3<FunctionIdentifier, ExpressionInfo, Function1<Seq<Expression>, Expression>>
       entryFor(FrameFunction function) {
-    return FunctionHelp.of(function.signature())
-        .entry(
-            function.getClass(),
-            arguments -> AnalysisErrors.reporting(() -> FrameCall.of(function, arguments)));
+    return entry(
+        FunctionHelp.of(function.signature()),
+        function.getClass(),
+        arguments -> FrameCall.of(function, arguments));
+  }
+
+  private static Tuple3<FunctionIdentifier, ExpressionInfo, Function1<Seq<Expression>, Expression>>
+      entry(
+          FunctionHelp help,
+          Class<?> implementation,
+          Function<List<Expression>, Expression> builder) {
+    return help.entry(
+        implementation, arguments -> AnalysisErrors.reporting(() -> builder.apply(arguments)));
   }
 }

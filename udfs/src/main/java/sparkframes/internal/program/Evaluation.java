@@ -54,6 +54,7 @@ final class Evaluation implements Resource {
     inputs.forEach(column -> registers.add(Pending.ready(column)));
     List<Program.Instruction> instructions = program.instructions();
     for (int index = 0; index < instructions.size(); index++) {
+      workspace.throwIfCancelled();
       registers.add(apply(instructions.get(index)));
       for (int register : List.copyOf(framesByRegister.keySet())) {
         if (!program.isNeededAfter(register, index)) {

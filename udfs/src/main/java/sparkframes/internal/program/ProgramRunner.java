@@ -73,7 +73,7 @@ public final class ProgramRunner {
           rowLimit = rowCount;
         } else if (rowCount > 1) {
           rowLimit = (rowCount + 1) / 2;
-        } else {
+        } else if (!workspace.awaitMemory()) {
           rowLimit = 1;
           return onCpu(inputs, e);
         }
