@@ -22,6 +22,15 @@ public enum Border {
         "border", "must be 'reflect101', 'replicate' or 'constant', not '%s'".formatted(name));
   }
 
+  /** Fills two arrays with each sample's left and right neighbour, under {@link #REFLECT101}. */
+  public static <R> void neighbours(R row, int length, int step, R left, R right) {
+    int second = Math.min(step, length - step);
+    System.arraycopy(row, second, left, 0, step);
+    System.arraycopy(row, 0, left, step, length - step);
+    System.arraycopy(row, step, right, 0, length - step);
+    System.arraycopy(row, length - step - second, right, length - step, step);
+  }
+
   /** The position inside {@code 0..size - 1} that stands for any position, however far out. */
   public int inside(int position, int size) {
     if (position >= 0 && position < size) {

@@ -15,8 +15,8 @@ import sparkframes.internal.gpu.GpuStream;
 import sparkframes.internal.gpu.Grid;
 import sparkframes.internal.gpu.Kernel;
 import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.ops.pixel.SampleType;
 import sparkframes.internal.ops.samples.FrameRuns;
-import sparkframes.internal.ops.samples.SampleType;
 import sparkframes.internal.runtime.Workspace;
 
 /** Convolves frames of one format on the device, with the algorithm that is pinned or tuned. */
@@ -74,7 +74,7 @@ final class DeviceConvolution {
     int area = weights.width() * weights.height();
     int sides = weights.width() + weights.height();
     double wide = weights.sum() == Weights.Sum.I32 ? 1 : 2;
-    boolean isByte = sampleType == SampleType.U8;
+    boolean isByte = sampleType == SampleType.BYTE;
     Map<ConvolutionChoice, Double> picoseconds = new EnumMap<>(ConvolutionChoice.class);
     if (!weights.isSeparable() || weights.width() <= Filter.MAX_SIDE) {
       picoseconds.put(ConvolutionChoice.DIRECT, 3 + 0.6 * area);
@@ -174,7 +174,7 @@ final class DeviceConvolution {
 
   private Kernel kernel(String file, String name) {
     String sum = weights.sum().name().toLowerCase(Locale.ROOT);
-    return Kernel.of(getClass(), file, sampleType.entry(name) + "_" + sum);
+    return Kernel.of(getClass(), file, FrameRuns.entry(name, format) + "_" + sum);
   }
 
   private int[] window() {

@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import sparkframes.internal.frame.Frame;
+import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.function.Arguments;
 import sparkframes.internal.function.Batch;
 import sparkframes.internal.function.Rows;
 import sparkframes.internal.gpu.Addresses;
 import sparkframes.internal.gpu.Pending;
 import sparkframes.internal.memory.Scope;
+import sparkframes.internal.ops.pixel.SampleType;
 
 /** What functions do alike with the runs of rows that share a launch. */
 public final class FrameRuns {
@@ -53,6 +55,16 @@ public final class FrameRuns {
 
   public static List<Frame> frames(List<Arguments> rows, String parameter) {
     return rows.stream().map(row -> row.frame(parameter)).toList();
+  }
+
+  /** The name of a kernel's version for a format's type of sample. */
+  public static String entry(String kernel, FrameFormat format) {
+    return kernel
+        + switch (SampleType.of(format.pixelFormat())) {
+          case BYTE -> "_u8";
+          case SHORT -> "_u16";
+          case FLOAT -> "_f32";
+        };
   }
 
   public static Addresses addresses(List<Frame> frames) {

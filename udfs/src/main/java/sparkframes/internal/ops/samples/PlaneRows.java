@@ -6,6 +6,7 @@ import java.nio.FloatBuffer;
 import java.nio.ShortBuffer;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.ops.pixel.SampleType;
 
 /** Moves the rows of one plane of a host frame to and from arrays, where loops run fastest. */
 public final class PlaneRows {
@@ -16,6 +17,8 @@ public final class PlaneRows {
   private final byte[] bytes;
   private final short[] shorts;
   private final float[] floats;
+  private final int[] levels;
+  private final int maxSample;
   private final ShortBuffer shortPixels;
   private final FloatBuffer floatPixels;
 
@@ -32,9 +35,11 @@ public final class PlaneRows {
             .order(ByteOrder.LITTLE_ENDIAN);
     shortPixels = pixels.asShortBuffer();
     floatPixels = pixels.asFloatBuffer();
-    bytes = new byte[type == SampleType.U8 ? length : 0];
-    shorts = new short[type == SampleType.U16 ? length : 0];
-    floats = new float[type == SampleType.F32 ? length : 0];
+    bytes = new byte[type == SampleType.BYTE ? length : 0];
+    shorts = new short[type == SampleType.SHORT ? length : 0];
+    floats = new float[type == SampleType.FLOAT ? length : 0];
+    levels = new int[type == SampleType.FLOAT ? 0 : length];
+    maxSample = format.pixelFormat().maxSample();
   }
 
   /** Samples in a row. */
@@ -48,7 +53,7 @@ public final class PlaneRows {
 
   /** Reads a row of an integer plane. */
   public void read(int y, int[] row, int offset) {
-    if (type == SampleType.U8) {
+    if (type == SampleType.BYTE) {
       pixels.get(y * length, bytes);
       for (int i = 0; i < bytes.length; i++) {
         row[offset + i] = bytes[i] & 0xff;
@@ -61,8 +66,15 @@ public final class PlaneRows {
     }
   }
 
-  /** Reads a row of a float plane. */
+  /** Reads a row of any plane. */
   public void read(int y, double[] row, int offset) {
+    if (type != SampleType.FLOAT) {
+      read(y, levels, 0);
+      for (int i = 0; i < levels.length; i++) {
+        row[offset + i] = levels[i];
+      }
+      return;
+    }
     floatPixels.get(y * length, floats);
     for (int i = 0; i < floats.length; i++) {
       row[offset + i] = floats[i];
@@ -71,7 +83,7 @@ public final class PlaneRows {
 
   /** Writes a row of an integer plane, from values that are in its range. */
   public void write(int y, int[] row) {
-    if (type == SampleType.U8) {
+    if (type == SampleType.BYTE) {
       for (int i = 0; i < bytes.length; i++) {
         bytes[i] = (byte) row[i];
       }
@@ -84,8 +96,15 @@ public final class PlaneRows {
     }
   }
 
-  /** Writes a row of a float plane. */
+  /** Writes a row of any plane. Integers are rounded half to even, and saturate. */
   public void write(int y, double[] row) {
+    if (type != SampleType.FLOAT) {
+      for (int i = 0; i < levels.length; i++) {
+        levels[i] = Math.max(0, Math.min(maxSample, (int) Math.rint(row[i])));
+      }
+      write(y, levels);
+      return;
+    }
     for (int i = 0; i < floats.length; i++) {
       floats[i] = (float) row[i];
     }

@@ -6,7 +6,7 @@ import sparkframes.internal.function.Arguments;
 import sparkframes.internal.function.Parameter;
 import sparkframes.internal.function.ValueType;
 import sparkframes.internal.gpu.Grid;
-import sparkframes.internal.ops.samples.SampleType;
+import sparkframes.internal.ops.pixel.SampleType;
 
 /** Where the samples of one channel lie: every {@code step}th of a plane, from {@code first}. */
 record Channel(FrameFormat format, int plane, int first, int step) {

@@ -13,12 +13,12 @@ import sparkframes.internal.gpu.Grid;
 import sparkframes.internal.gpu.Kernel;
 import sparkframes.internal.gpu.Pending;
 import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.ops.pixel.SampleType;
 import sparkframes.internal.ops.samples.FrameRuns;
 import sparkframes.internal.ops.samples.PlaneRows;
-import sparkframes.internal.ops.samples.SampleType;
 
 /** The mean and the population variance of some values. */
-record Moments(double mean, double variance) {
+public record Moments(double mean, double variance) {
   private record Key(Channel channel, List<Frame.Key> frames) {}
 
   /** Exact but for the last rounding, so a flat picture has a variance of 0. */
@@ -45,26 +45,32 @@ record Moments(double mean, double variance) {
         run -> of(batch, FrameRuns.frames(run, "f"), Channel.from(run.get(0))));
   }
 
+  /** Of the first channel in each frame of a run. */
+  public static Pending<List<Moments>> of(Batch batch, List<Frame> frames) {
+    return of(batch, frames, Channel.of(frames.get(0).format(), 0));
+  }
+
   /** Of a channel in each frame of a run. Functions of one batch share the result. */
   static Pending<List<Moments>> of(Batch batch, List<Frame> frames, Channel channel) {
     return batch.memo(
         new Key(channel, frames.stream().map(Frame::key).toList()),
         () ->
             batch.stream().isPresent()
-                ? onDevice(batch.stream().get(), frames, channel)
+                ? onDevice(batch.stream().get(), "moments", frames, channel, channel.argument())
                 : Pending.ready(frames.stream().map(frame -> onHost(frame, channel)).toList()));
   }
 
-  private static Pending<List<Moments>> onDevice(
-      GpuStream stream, List<Frame> frames, Channel channel) {
+  /** Runs a kernel of {@code statistics.cu} that writes sums as {@link #next} reads them. */
+  static Pending<List<Moments>> onDevice(
+      GpuStream stream, String kernel, List<Frame> frames, Channel channel, int[] argument) {
     Grid grid = channel.grid(frames.size());
     int words = 2 * grid.blocksX() + 1;
     try (Buffer sums = stream.allocate((long) Long.BYTES * words * frames.size())) {
       stream.launch(
-          Kernel.of(Moments.class, "statistics", channel.type().entry("moments")),
+          Kernel.of(Moments.class, "statistics", FrameRuns.entry(kernel, channel.format())),
           grid,
           FrameRuns.addresses(frames),
-          channel.argument(),
+          argument,
           sums);
       return stream.read(
           sums,
@@ -78,7 +84,7 @@ record Moments(double mean, double variance) {
   /** Reads one frame's origin, and the two sums of each of its blocks. */
   private static Moments next(ByteBuffer bytes, int blocks, Channel channel) {
     double origin = bytes.getDouble();
-    if (channel.type() == SampleType.F32) {
+    if (channel.type() == SampleType.FLOAT) {
       double sum = 0;
       double squares = 0;
       for (int block = 0; block < blocks; block++) {
@@ -98,37 +104,19 @@ record Moments(double mean, double variance) {
 
   private static Moments onHost(Frame frame, Channel channel) {
     PlaneRows plane = new PlaneRows(frame, channel.plane());
-    return channel.type() == SampleType.F32
+    return channel.type() == SampleType.FLOAT
         ? floatsOnHost(plane, channel)
         : integersOnHost(plane, channel);
   }
 
   private static Moments integersOnHost(PlaneRows plane, Channel channel) {
     int[] row = new int[plane.length()];
-    // Sums are kept for each column, which vectorizes. Squares are split so that 32 bits hold them.
-    int[] sums = new int[row.length];
-    int[] lowSquares = new int[row.length];
-    int[] highSquares = new int[row.length];
+    ColumnSums sums = new ColumnSums(row.length);
     for (int y = 0; y < plane.height(); y++) {
       plane.read(y, row, 0);
-      addColumns(row, sums, lowSquares, highSquares);
+      sums.add(row);
     }
-    long sum = 0;
-    long squares = 0;
-    for (int i = channel.first(); i < row.length; i += channel.step()) {
-      sum += sums[i];
-      squares += ((long) highSquares[i] << 16) + lowSquares[i];
-    }
-    return ofIntegers(channel.count(), sum, squares);
-  }
-
-  private static void addColumns(int[] row, int[] sums, int[] lowSquares, int[] highSquares) {
-    for (int i = 0; i < row.length; i++) {
-      int square = row[i] * row[i];
-      sums[i] += row[i];
-      lowSquares[i] += square & 0xffff;
-      highSquares[i] += square >>> 16;
-    }
+    return sums.moments(channel.first(), channel.step());
   }
 
   /** Float formats are all planar. */

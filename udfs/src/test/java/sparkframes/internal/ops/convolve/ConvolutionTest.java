@@ -2,6 +2,7 @@ package sparkframes.internal.ops.convolve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -212,6 +213,54 @@ class ConvolutionTest {
             .isEqualTo(picture.data());
       }
     }
+  }
+
+  @EachDevice
+  void sobelIsTheMagnitudeOfTheGradient(TestDevice device) {
+    try (Workspace workspace = device.open()) {
+      for (String format : Picture.FORMATS) {
+        for (Picture picture :
+            List.of(
+                Picture.random(1, 1, format, 1),
+                Picture.random(2, 3, format, 2),
+                Picture.pattern(67, 35, format, 3))) {
+          Picture.Samples across =
+              ReferenceFilters.sums(
+                  picture, new double[][] {{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}}, "reflect101");
+          Picture.Samples down =
+              ReferenceFilters.sums(
+                  picture, new double[][] {{-1, -2, -1}, {0, 0, 0}, {1, 2, 1}}, "reflect101");
+          Picture expected =
+              Picture.of(
+                  picture.format(), (c, x, y) -> Math.hypot(across.at(c, x, y), down.at(c, x, y)));
+          assertThat(expected.largestDifference(Calls.call(workspace, new FrameSobel(), picture)))
+              .as("%s", picture.format())
+              .isLessThanOrEqualTo(expected.tolerance(0));
+        }
+      }
+    }
+  }
+
+  /** The corners and one inner pixel, from OpenCV 5.1's filter2D and GaussianBlur. */
+  @Test
+  void isWithinOneLevelOfOpenCv() {
+    Picture picture = Picture.pattern(40, 30, "gray", 1);
+    double[][] kernel = {{0.1, -0.2, 0.3, 0.05}, {0.25, 0.4, -0.15, 0.2}};
+    assertProbes(Calls.onCpu(CONVOLVE, picture, kernel), 12, 129, 75, 181, 84);
+    assertProbes(Calls.onCpu(CONVOLVE, picture, kernel, "replicate"), 2, 129, 70, 183, 84);
+    assertProbes(Calls.onCpu(CONVOLVE, picture, kernel, "constant"), 2, 63, 32, 134, 84);
+    assertProbes(Calls.onCpu(new FrameBlur(), picture, 1.5), 14, 145, 71, 195, 95);
+  }
+
+  private static void assertProbes(Picture picture, double... expected) {
+    double[] probes = {
+      picture.at(0, 0, 0),
+      picture.at(0, 39, 0),
+      picture.at(0, 0, 29),
+      picture.at(0, 39, 29),
+      picture.at(0, 18, 13)
+    };
+    assertThat(probes).containsExactly(expected, within(1.0));
   }
 
   @EachDevice

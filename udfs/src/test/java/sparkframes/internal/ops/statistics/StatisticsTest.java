@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.function.FrameFunction;
 import sparkframes.internal.ops.samples.Calls;
 import sparkframes.internal.ops.samples.Picture;
 import sparkframes.internal.runtime.Workspace;
@@ -67,6 +70,96 @@ class StatisticsTest {
       assertThat(Calls.<Double>batch(workspace, new FrameMean(), rows))
           .isEqualTo(IntStream.range(0, 70).asDoubleStream().boxed().toList());
     }
+  }
+
+  @EachDevice
+  void histogramCountsEqualPartsOfTheRange(TestDevice device) {
+    try (Workspace workspace = device.open()) {
+      for (Picture picture : pictures()) {
+        PixelFormat pixels = picture.format().pixelFormat();
+        int channel = pixels.channelCount() / 2;
+        double range = pixels.isFloat() ? 1 : pixels.maxSample() + 1;
+        for (int bins : new int[] {1, 7, 256, 65_536}) {
+          long[] expected = new long[bins];
+          Arrays.stream(picture.channel(channel))
+              .forEach(sample -> expected[(int) (sample * bins / range)]++);
+          assertThat(Calls.<long[]>call(workspace, new FrameHistogram(), picture, channel, bins))
+              .as("%s, %d bins", picture.format(), bins)
+              .isEqualTo(expected);
+        }
+      }
+    }
+  }
+
+  @EachDevice
+  void histogramKeepsStraySamplesInItsBins(TestDevice device) {
+    double[] strays = {-3, Double.NaN, 1, Double.POSITIVE_INFINITY, 0.3};
+    Picture floats = Picture.of(TestFrames.format(5, 1, "grayf32le"), (c, x, y) -> strays[x]);
+    Picture tooDeep = new Picture(TestFrames.format(1, 1, "gray10le"), new byte[] {-1, -1});
+    try (Workspace workspace = device.open()) {
+      assertThat(Calls.<long[]>call(workspace, new FrameHistogram(), floats, 0, 4))
+          .containsExactly(1, 1, 0, 2);
+      assertThat(Calls.<long[]>call(workspace, new FrameHistogram(), tooDeep, 0, 2))
+          .containsExactly(0, 1);
+    }
+    Calls.assertRefused("bins must be from 1 to 65536, not 0", new FrameHistogram(), null, 0, 0);
+  }
+
+  @EachDevice
+  void brightnessIsTheSameAtAnyDepthAndRange(TestDevice device) {
+    Map<String, Double> twoThirds =
+        Map.of(
+            "gray",
+            170.0,
+            "yuvj420p",
+            170.0,
+            "yuv420p",
+            162.0,
+            "yuv422p10le",
+            648.0,
+            "rgb48le",
+            43_690.0,
+            "gbrpf32le",
+            2.0 / 3);
+    try (Workspace workspace = device.open()) {
+      twoThirds.forEach(
+          (format, level) ->
+              assertThat(brightness(workspace, format, (c, x, y) -> level))
+                  .as(format)
+                  .isCloseTo(2.0 / 3, within(1e-7)));
+      assertThat(brightness(workspace, "yuv420p", (c, x, y) -> 3)).isZero();
+      assertThat(brightness(workspace, "bgr24", (c, x, y) -> c == 0 ? 255 : 0))
+          .isCloseTo(0.114, within(1e-9));
+      assertThat(brightness(workspace, "argb", (c, x, y) -> c <= 1 ? 255 : 0))
+          .isCloseTo(0.299, within(1e-9));
+    }
+  }
+
+  /** The figures are from OpenCV 5.1. */
+  @EachDevice
+  void sharpnessIsTheVarianceOfOpenCvsLaplacian(TestDevice device) {
+    FrameFunction sharpness = new FrameSharpness();
+    try (Workspace workspace = device.open()) {
+      assertThat(Calls.<Double>call(workspace, sharpness, Picture.pattern(160, 90, "gray", 1)))
+          .isCloseTo(5900.774996219135, within(1e-8));
+      assertThat(Calls.<Double>call(workspace, sharpness, Picture.pattern(20, 12, "gray", 3)))
+          .isCloseTo(2750.5199826388894, within(1e-8));
+      // A few pixels round to gray the other way.
+      assertThat(Calls.<Double>call(workspace, sharpness, Picture.pattern(97, 131, "rgb24", 2)))
+          .isCloseTo(3957.332924426336, within(1.0));
+      Picture twoPixels = Picture.of(TestFrames.format(1, 2, "gray"), (c, x, y) -> 10 * y);
+      assertThat(Calls.<Double>call(workspace, sharpness, twoPixels)).isEqualTo(400);
+      for (Picture picture : pictures()) {
+        assertThat(Calls.<Double>call(workspace, sharpness, picture))
+            .as("%s", picture.format())
+            .isEqualTo(Calls.<Double>onCpu(sharpness, picture));
+      }
+    }
+  }
+
+  private static double brightness(Workspace workspace, String format, Picture.Samples samples) {
+    return Calls.call(
+        workspace, new FrameBrightness(), Picture.of(TestFrames.format(5, 3, format), samples));
   }
 
   @Test

@@ -1,0 +1,136 @@
+package sparkframes.internal.ops.image;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.frame.ColorTags;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.function.Arguments;
+import sparkframes.internal.function.Batch;
+import sparkframes.internal.function.FrameFunction;
+import sparkframes.internal.function.Parameter;
+import sparkframes.internal.function.Signature;
+import sparkframes.internal.function.ValueType;
+import sparkframes.internal.gpu.Pending;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.ops.convert.FrameConversions;
+import sparkframes.internal.ops.pixel.Pipeline;
+import sparkframes.internal.ops.samples.FrameRuns;
+
+/** {@code frame_encode}. */
+public record FrameEncode() implements FrameFunction {
+  private static final Set<String> BT601 = Set.of("bt470bg", "smpte170m", ColorTags.UNKNOWN);
+
+  private static final Signature SIGNATURE =
+      new Signature(
+          "frame_encode",
+          List.of(
+              Parameter.frame("f"),
+              Parameter.optional("format", ValueType.Simple.STRING, "jpeg"),
+              Parameter.optional("quality", ValueType.Simple.INT, 90)),
+          ValueType.Simple.BINARY,
+          """
+          The bytes of an image file: `format` is `jpeg`, `png` or `webp`. `quality` is from 1 \
+          to 100, on libjpeg's or libwebp's scale; PNG is lossless and ignores it. Colours are \
+          converted to what viewers assume of the format. JPEG is 8-bit 4:2:0 without alpha. PNG \
+          is gray, RGB or RGBA, with 16 bits for frames deeper than 8. WebP is lossy, keeps \
+          alpha, and is at most 16,383 on a side. Pass HDR through `frame_tonemap` first. The \
+          CPU does the coding.""",
+          "frame_encode(frame, 'jpeg', quality => 85)");
+
+  @Override
+  public Signature signature() {
+    return SIGNATURE;
+  }
+
+  @Override
+  public FrameFunction prepare(Arguments constants, FramesConf conf) {
+    if (constants.has("format")) {
+      type(constants);
+    }
+    if (constants.has("quality")) {
+      quality(constants);
+    }
+    return this;
+  }
+
+  @Override
+  public Pending<List<byte[]>> apply(Batch batch, List<Arguments> rows) {
+    return FrameRuns.mapValues(
+        rows, "f", row -> List.of(type(row), quality(row)), run -> encode(batch, run));
+  }
+
+  /** The colour conversion alone, which is all that the device can take over. */
+  @Override
+  public double cpuNanosPerByte(Arguments constants) {
+    return 1;
+  }
+
+  private static ImageType type(Arguments arguments) {
+    String name = arguments.text("format");
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "jpeg", "jpg" -> ImageType.JPEG;
+      case "png" -> ImageType.PNG;
+      case "webp" -> ImageType.WEBP;
+      default ->
+          throw arguments.invalid(
+              "format", "must be 'jpeg', 'png' or 'webp', not '%s'".formatted(name));
+    };
+  }
+
+  private static int quality(Arguments arguments) {
+    int quality = arguments.integer("quality");
+    if (quality < 1 || quality > 100) {
+      throw arguments.invalid("quality", "must be from 1 to 100, not " + quality);
+    }
+    return quality;
+  }
+
+  /**
+   * Conversions between YUV formats keep the matrix, so any but BT.601's is changed through RGB.
+   */
+  private static Pipeline convert(Pipeline pipeline, FrameFormat stored) {
+    FrameFormat source = pipeline.format();
+    boolean changesMatrix =
+        source.pixelFormat().family() == PixelFormat.Family.YUV
+            && stored.pixelFormat().family() == PixelFormat.Family.YUV
+            && !BT601.contains(source.color().space());
+    return FrameConversions.bringTo(
+        changesMatrix ? FrameConversions.convert(pipeline, PixelFormat.RGB24) : pipeline, stored);
+  }
+
+  private static Pending<List<byte[]>> encode(Batch batch, List<Arguments> run) {
+    Arguments first = run.get(0);
+    FrameFormat source = first.frame("f").format();
+    ImageType type = type(first);
+    if (Math.max(source.width(), source.height()) > type.maxSide()) {
+      throw first.invalid(
+          "f",
+          "must be at most %d on a side for %s, not %s"
+              .formatted(type.maxSide(), first.text("format"), source));
+    }
+    ImageEncoder.Options options =
+        new ImageEncoder.Options(type, type.storedFormat(source), quality(first));
+    Function<ByteBuffer, byte[]> encode = pixels -> EncoderPool.encode(options, pixels);
+    try (Scope scope = new Scope()) {
+      List<Frame> stored =
+          Pipeline.run(
+              batch, FrameRuns.frames(run, "f"), pipeline -> convert(pipeline, options.format()));
+      stored.forEach(scope::own);
+      List<Pending<byte[]>> images = new ArrayList<>();
+      for (Frame frame : stored) {
+        images.add(
+            batch.stream().isPresent()
+                ? batch.stream().get().read(frame.pixels(), encode)
+                : Pending.ready(encode.apply(frame.pixels().bytes())));
+      }
+      return Pending.all(images);
+    }
+  }
+}

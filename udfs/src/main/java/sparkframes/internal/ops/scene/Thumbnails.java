@@ -1,0 +1,210 @@
+package sparkframes.internal.ops.scene;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import sparkframes.internal.frame.ColorTags;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.function.Batch;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.gpu.Grid;
+import sparkframes.internal.gpu.Kernel;
+import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.ops.convert.FrameConversions;
+import sparkframes.internal.ops.samples.FrameRuns;
+
+/**
+ * Makes the small HSV pictures that scene scores compare. A thumbnail's pixel depends on only four
+ * of the frame's, so those are gathered into a mosaic first, and only the mosaic becomes RGB.
+ */
+final class Thumbnails {
+  private static final int LONGER_SIDE = 256;
+
+  // OpenCV divides by multiplying with these, in units of 2 to the power of -12.
+  private static final int[] SATURATION_SCALES = reciprocals(255);
+  private static final int[] HUE_SCALES = reciprocals(30);
+
+  private final Batch batch;
+  private final Taps across;
+  private final Taps down;
+
+  private Thumbnails(Batch batch, Taps across, Taps down) {
+    this.batch = batch;
+    this.across = across;
+    this.down = down;
+  }
+
+  /**
+   * For frames of one format, gray frames that hold hue, saturation and value side by side. The
+   * caller closes them.
+   *
+   * @param shape the frame whose proportions the thumbnails take
+   */
+  static List<Frame> inHsv(Batch batch, List<Frame> frames, FrameFormat shape) {
+    FrameFormat format = frames.get(0).format();
+    double factor = Math.max(1, (double) Math.max(shape.width(), shape.height()) / LONGER_SIDE);
+    return new Thumbnails(
+            batch,
+            new Taps(format.width(), (int) Math.max(1, Math.rint(shape.width() / factor))),
+            new Taps(format.height(), (int) Math.max(1, Math.rint(shape.height() / factor))))
+        .make(frames);
+  }
+
+  private List<Frame> make(List<Frame> frames) {
+    try (Scope temporary = new Scope();
+        Scope results = new Scope()) {
+      List<Frame> mosaics = batch.newFrames(mosaicFormat(frames.get(0).format()), frames.size());
+      mosaics.forEach(temporary::own);
+      gather(frames, mosaics);
+      List<Frame> rgb = FrameConversions.toRgb24(batch, mosaics);
+      rgb.forEach(temporary::own);
+      List<Frame> thumbnails =
+          batch.newFrames(
+              new FrameFormat(
+                  3 * across.count(), down.count(), PixelFormat.GRAY, ColorTags.UNTAGGED),
+              frames.size());
+      thumbnails.forEach(results::own);
+      blend(rgb, thumbnails);
+      results.keepAll();
+      return thumbnails;
+    }
+  }
+
+  /** Each gathered pixel takes its chroma along, so the mosaic has none to share. */
+  private FrameFormat mosaicFormat(FrameFormat format) {
+    return FrameConversions.withFullChroma(format.withSize(2 * across.count(), 2 * down.count()));
+  }
+
+  private void gather(List<Frame> frames, List<Frame> mosaics) {
+    FrameFormat format = frames.get(0).format();
+    PixelFormat pixels = format.pixelFormat();
+    int pixelBytes = pixels.samplesPerPixel() * pixels.bytesPerSample();
+    int[] planes = new int[4 * 4];
+    for (int plane = 0; plane < pixels.planeCount(); plane++) {
+      planes[4 * plane] = format.planeOffset(plane);
+      planes[4 * plane + 1] = format.rowBytes(plane);
+      planes[4 * plane + 2] = pixels.isChromaPlane(plane) ? pixels.chromaShiftX() : 0;
+      planes[4 * plane + 3] = pixels.isChromaPlane(plane) ? pixels.chromaShiftY() : 0;
+    }
+    if (batch.stream().isPresent()) {
+      launch("gather", 2, frames, mosaics, planes, pixels.planeCount(), pixelBytes);
+      return;
+    }
+    for (int plane = 0; plane < pixels.planeCount(); plane++) {
+      int[] columns = offsets(across, planes[4 * plane + 2], pixelBytes, pixelBytes);
+      int[] rows = offsets(down, planes[4 * plane + 3], format.rowBytes(plane), 1);
+      for (int i = 0; i < frames.size(); i++) {
+        gatherPlane(frames.get(i), plane, columns, rows, mosaics.get(i));
+      }
+    }
+  }
+
+  /** Where the tapped pixels start, with {@code span} consecutive bytes for each. */
+  private static int[] offsets(Taps taps, int shift, int stride, int span) {
+    int[] table = taps.table();
+    int[] offsets = new int[2 * taps.count() * span];
+    for (int i = 0; i < offsets.length; i++) {
+      int tap = i / span;
+      offsets[i] = (table[tap / 2 * 3 + tap % 2] >> shift) * stride + i % span;
+    }
+    return offsets;
+  }
+
+  private static void gatherPlane(Frame frame, int plane, int[] columns, int[] rows, Frame mosaic) {
+    ByteBuffer source = frame.pixels().bytes();
+    ByteBuffer target = mosaic.pixels().bytes().position(mosaic.format().planeOffset(plane));
+    int planeOffset = frame.format().planeOffset(plane);
+    byte[] row = new byte[frame.format().rowBytes(plane)];
+    byte[] gathered = new byte[columns.length];
+    for (int rowOffset : rows) {
+      source.get(planeOffset + rowOffset, row);
+      for (int i = 0; i < columns.length; i++) {
+        gathered[i] = row[columns[i]];
+      }
+      target.put(gathered);
+    }
+  }
+
+  private void blend(List<Frame> mosaics, List<Frame> thumbnails) {
+    if (batch.stream().isPresent()) {
+      launch("blend_to_hsv", 1, mosaics, thumbnails);
+      return;
+    }
+    int[] columns = across.table();
+    int[] rows = down.table();
+    byte[] pair = new byte[12 * across.count()];
+    byte[] hsv = new byte[3 * across.count()];
+    for (int i = 0; i < mosaics.size(); i++) {
+      ByteBuffer source = mosaics.get(i).pixels().bytes();
+      ByteBuffer target = thumbnails.get(i).pixels().bytes();
+      for (int y = 0; y < down.count(); y++) {
+        source.get(pair);
+        blendRow(pair, columns, rows[3 * y + 2], hsv);
+        target.put(hsv);
+      }
+    }
+  }
+
+  private static void blendRow(byte[] pair, int[] columns, int lower, byte[] hsv) {
+    for (int x = 0; x < hsv.length; x += 3) {
+      int red = blend(pair, 2 * x, columns[x + 2], lower);
+      int green = blend(pair, 2 * x + 1, columns[x + 2], lower);
+      int blue = blend(pair, 2 * x + 2, columns[x + 2], lower);
+      int value = Math.max(red, Math.max(green, blue));
+      int spread = value - Math.min(red, Math.min(green, blue));
+      int turn =
+          value == red
+              ? green - blue
+              : value == green ? blue - red + 2 * spread : red - green + 4 * spread;
+      int hue = (turn * HUE_SCALES[spread] + 2048) >> 12;
+      hsv[x] = (byte) (hue < 0 ? hue + 180 : hue);
+      hsv[x + 1] = (byte) ((spread * SATURATION_SCALES[value] + 2048) >> 12);
+      hsv[x + 2] = (byte) value;
+    }
+  }
+
+  /** Drops low bits where OpenCV does: in dark pictures one level moves hue and saturation far. */
+  private static int blend(byte[] pair, int at, int right, int lower) {
+    int left = Taps.WEIGHT_ONE - right;
+    int under = at + pair.length / 2;
+    int top = ((pair[at] & 0xff) * left + (pair[at + 3] & 0xff) * right) >> 4;
+    int bottom = ((pair[under] & 0xff) * left + (pair[under + 3] & 0xff) * right) >> 4;
+    return (((top * (Taps.WEIGHT_ONE - lower)) >> 16) + ((bottom * lower) >> 16) + 2) >> 2;
+  }
+
+  /** A thread for each pixel of a picture that is {@code scale} times the thumbnail each way. */
+  private void launch(
+      String entry, int scale, List<Frame> sources, List<Frame> targets, Object... more) {
+    GpuStream stream = batch.stream().orElseThrow();
+    try (Buffer columns = across.on(stream);
+        Buffer rows = down.on(stream)) {
+      int width = scale * across.count();
+      int height = scale * down.count();
+      List<Object> arguments =
+          new ArrayList<>(
+              List.of(
+                  FrameRuns.addresses(sources),
+                  FrameRuns.addresses(targets),
+                  columns,
+                  rows,
+                  width,
+                  height));
+      Collections.addAll(arguments, more);
+      stream.launch(
+          Kernel.of(getClass(), "thumbnails", entry),
+          Grid.covering(width, height, sources.size(), 32, 8),
+          arguments.toArray());
+    }
+  }
+
+  private static int[] reciprocals(int numerator) {
+    return IntStream.range(0, 256)
+        .map(i -> i == 0 ? 0 : ((numerator << 13) + i) / (2 * i))
+        .toArray();
+  }
+}
