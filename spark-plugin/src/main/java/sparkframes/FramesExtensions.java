@@ -7,6 +7,7 @@ import sparkframes.internal.plan.FrameFiles;
 import sparkframes.internal.plan.LiftFrameCalls;
 import sparkframes.internal.plan.PlanFrameOperators;
 import sparkframes.internal.reading.ReadingRules;
+import sparkframes.internal.pairs.ExpandQuality;
 import sparkframes.internal.sql.SqlFunctions;
 import sparkframes.internal.table.TableFunctions;
 
@@ -24,6 +25,7 @@ public final class FramesExtensions implements SparkSessionExtensionsProvider {
     extensions.injectPreCBORule(session -> new FrameFiles.SmallWrites());
     extensions.injectQueryStagePrepRule(session -> new PlanFrameOperators());
     extensions.injectColumnar(session -> PlanFrameOperators.columnar());
+    extensions.injectOptimizerRule(unused -> new ExpandQuality());
     return BoxedUnit.UNIT;
   }
 }

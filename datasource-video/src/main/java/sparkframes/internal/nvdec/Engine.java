@@ -81,6 +81,8 @@ final class Engine implements Surfaces, Resource {
 
   @Override
   public void unmap(Mapping mapping) {
+ if (!gpu.isUsable()) { return; }
+ gpu.bindThread();
     Cuvid.check(
         Cuvid.cuvidUnmapVideoFrame64(handle, mapping.address()),
         "unmap a picture",
@@ -99,9 +101,11 @@ final class Engine implements Surfaces, Resource {
         addressOut;
         pitchOut;
         statusOut) {
-      gpu.bindThread();
-      // It fails only where the context is already lost, and the decoder with it.
-      Cuvid.cuvidDestroyDecoder(closing);
+      // A lost context has taken the decoder with it.
+      if (gpu.isUsable()) {
+        gpu.bindThread();
+        Cuvid.cuvidDestroyDecoder(closing);
+      }
     }
   }
 

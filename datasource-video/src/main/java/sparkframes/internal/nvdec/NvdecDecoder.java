@@ -117,10 +117,8 @@ final class NvdecDecoder implements HardwareDecoder, Parser.Listener {
     pipeline = null;
     boolean isReusable = false;
     try {
-      try (closing) {
-        stream.gpu().bindThread();
-      }
-      isReusable = !engineIsSuspect;
+      closing.close();
+      isReusable = !engineIsSuspect && stream.gpu().isUsable();
     } finally {
       if (isReusable) {
         nvdec.engines().giveBack(closing.engine());

@@ -7,6 +7,7 @@ import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import sparkframes.internal.reading.ReadVideo;
+import sparkframes.internal.pairs.VideoQuality;
 import sparkframes.internal.sql.NamedArguments;
 
 /** Every table function, in the order of the reference page. */
@@ -19,6 +20,7 @@ public final class TableFunctions {
     functions.add(new ReadVideo());
 
     // Quality
+    functions.add(new VideoQuality());
 
     return List.copyOf(functions);
   }

@@ -1,6 +1,7 @@
 package sparkframes.internal.quality.ssim;
 
 import java.util.List;
+import sparkframes.internal.frame.FrameFormat;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import sparkframes.internal.frame.FrameFormat;
@@ -19,13 +20,21 @@ public final class Ssim {
 
   private Ssim() {}
 
+  public static void check(FrameFormat format) {
+    MetricFormats.require("SSIM", format, Pyramid.WINDOW);
+  }
+
+  public static void checkMultiScale(FrameFormat format) {
+    MetricFormats.require("MS-SSIM", format, LEAST_MULTI_SCALE_SIDE);
+  }
+
   public static Pending<List<Double>> scores(Batch batch, List<FramePair> pairs) {
-    pairs.forEach(pair -> MetricFormats.require("SSIM", pair.format(), Pyramid.WINDOW));
+    pairs.forEach(pair -> check(pair.format()));
     return measure(batch, "ssim", pairs, Pyramid::shrunk, levels -> levels.get(0).product());
   }
 
   public static Pending<List<Double>> multiScaleScores(Batch batch, List<FramePair> pairs) {
-    pairs.forEach(pair -> MetricFormats.require("MS-SSIM", pair.format(), LEAST_MULTI_SCALE_SIDE));
+    pairs.forEach(pair -> checkMultiScale(pair.format()));
     return measure(
         batch, "ms_ssim", pairs, format -> Pyramid.halving(format, EXPONENTS.length), Ssim::weigh);
   }

@@ -1,0 +1,20 @@
+package sparkframes.internal.paired;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pairs that share a reference, as planning found them.
+ *
+ * @param pieces cover all reference frames, in order
+ */
+record LadderPlan(Pair.Side reference, List<Rung> rungs, List<Piece> pieces)
+    implements Serializable {
+
+  /** One pair, with its offset, or with the reason why it cannot be scored. */
+  record Rung(Pair pair, int offset, @Nullable String error) implements Serializable {}
+
+  /** The reference frames from {@code start} up to but not including {@code end}. */
+  record Piece(int start, int end, double cost) implements Serializable {}
+}

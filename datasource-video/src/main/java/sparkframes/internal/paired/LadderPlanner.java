@@ -1,0 +1,94 @@
+package sparkframes.internal.paired;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.api.java.function.Function;
+import sparkframes.internal.conf.Settings;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.paired.LadderPlan.Piece;
+import sparkframes.internal.paired.LadderPlan.Rung;
+import sparkframes.internal.runtime.Counters;
+import sparkframes.internal.scan.options.OnError;
+
+/** Indexes and checks the pairs of one reference, and finds where its work can be cut. */
+record LadderPlanner(Pairing pairing, int mostPieces) implements Function<List<Pair>, LadderPlan> {
+
+  @Override
+  public LadderPlan call(List<Pair> pairs) {
+    Pair.Side side = pairs.get(0).reference();
+    Video reference;
+    try {
+      reference = open(side, "reference");
+      requireScorable(reference);
+    } catch (FramesException e) {
+      List<Rung> failed = pairs.stream().map(pair -> failed(pair, e)).toList();
+      return new LadderPlan(side, failed, List.of(new Piece(0, Integer.MAX_VALUE, 0)));
+    }
+    List<Rung> rungs = new ArrayList<>();
+    for (Pair pair : pairs) {
+      try {
+        rungs.add(new Rung(pair, offset(reference, open(pair.distorted(), "distorted")), null));
+      } catch (FramesException e) {
+        rungs.add(failed(pair, e));
+      }
+    }
+    return new LadderPlan(side, rungs, pieces(reference, rungs.size()));
+  }
+
+  private Video open(Pair.Side side, String role) {
+    return Video.open(side, role, pairing.hadoop().get(), pairing.options().rotate(), new Counters());
+  }
+
+  private void requireScorable(Video reference) {
+    try {
+      pairing.check().check(reference.format());
+    } catch (FramesException e) {
+      throw new FramesException(
+          ErrorCode.UNSUPPORTED_FORMAT,
+          "%s cannot be scored: %s".formatted(reference.name(), e.sentence()),
+          e);
+    }
+  }
+
+  private int offset(Video reference, Video distorted) {
+    PairingOptions options = pairing.options();
+    Comparability.require(reference, distorted);
+    int offset = options.offsetOrZero();
+    Alignment alignment = Alignment.of(reference, distorted, options, offset);
+    if (options.align() == PairingOptions.Align.AUTO) {
+      offset = OffsetSearch.find(reference, distorted);
+      alignment = Alignment.of(reference, distorted, options, offset);
+    }
+    Comparability.requireSameWayUp(reference, distorted, alignment);
+    return offset;
+  }
+
+  private Rung failed(Pair pair, FramesException failure) {
+    if (pairing.options().onError() == OnError.FAIL || !OnError.isFaultOfFile(failure)) {
+      throw failure;
+    }
+    return new Rung(pair, 0, failure.sentence());
+  }
+
+  private List<Piece> pieces(Video reference, int rungCount) {
+    int count = reference.frameCount();
+    Optional<Long> asked = pairing.conf().get(Settings.SPLIT_FRAMES);
+    long leastFrames = asked.orElse((count + mostPieces - 1L) / mostPieces);
+    double costPerFrame =
+        (1.0 + rungCount) * reference.format().width() * reference.format().height();
+    List<Piece> pieces = new ArrayList<>();
+    int start = 0;
+    for (int point : reference.index().splitPoints()) {
+      // Cut just after a keyframe, a piece finds its earlier neighbours in its own first GOP.
+      int cut = point + pairing.neighbours().before();
+      if (point > 0 && cut - start >= leastFrames && cut < count) {
+        pieces.add(new Piece(start, cut, (cut - start) * costPerFrame));
+        start = cut;
+      }
+    }
+    pieces.add(new Piece(start, Integer.MAX_VALUE, (count - start) * costPerFrame));
+    return pieces;
+  }
+}

@@ -1,0 +1,66 @@
+package sparkframes.internal.paired;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * Aligned reference and distorted frames with the reference's neighbours: a row for each distorted
+ * frame. The planner puts the metrics on top.
+ *
+ * @param pairs asked each time that a query is planned
+ * @param extras the columns that pass through
+ */
+public record PairedTable(
+    String name,
+    Supplier<List<Pair>> pairs,
+    StructType extras,
+    PairingOptions options,
+    FormatCheck check)
+    implements SupportsRead {
+
+  @Override
+  public StructType schema() {
+    return new StructType(
+        Stream.concat(
+                Arrays.stream(PairedColumn.values()).map(PairedColumn::field),
+                Arrays.stream(extras.fields()))
+            .toArray(StructField[]::new));
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return Set.of(TableCapability.BATCH_READ);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap unused) {
+    return new SupportsPushDownRequiredColumns() {
+      private StructType columns = schema();
+
+      @Override
+      public void pruneColumns(StructType required) {
+        // Whole columns only: a frame without some of its fields is no frame.
+        columns =
+            new StructType(
+                Arrays.stream(required.fieldNames()).map(schema()::apply).toArray(StructField[]::new));
+      }
+
+      @Override
+      public Scan build() {
+        return new PairedScan(SparkSession.active(), PairedTable.this, columns);
+      }
+    };
+  }
+}

@@ -1,0 +1,87 @@
+package sparkframes.internal.pairs;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.optimizer.ColumnPruning;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import scala.Option;
+import scala.PartialFunction;
+import sparkframes.internal.paired.Metric;
+import sparkframes.internal.paired.PairedTable;
+import sparkframes.internal.paired.PairingOptions;
+import sparkframes.internal.quality.AsScored;
+import sparkframes.internal.sql.Seqs;
+
+/**
+ * Rewrites {@code video_quality} as a projection of frame functions over the paired scan. Spark's
+ * column pruning then drops the metrics, and the neighbours, that the query does not read.
+ */
+public final class ExpandQuality extends Rule<LogicalPlan> {
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    if (!plan.exists(ExpandQuality::isQuality)) {
+      return plan;
+    }
+    AttributeSet read = attributesRead(ColumnPruning.apply(plan)).$plus$plus(plan.outputSet());
+    return plan.transformUp(
+        PartialFunction.fromFunction(
+            node ->
+                node instanceof DataSourceV2Relation relation
+                        && relation.table() instanceof QualityTable table
+                    ? expand(table, Seqs.list(relation.output()), read)
+                    : node));
+  }
+
+  private static boolean isQuality(LogicalPlan node) {
+    return node instanceof DataSourceV2Relation relation && relation.table() instanceof QualityTable;
+  }
+
+  private static AttributeSet attributesRead(LogicalPlan plan) {
+    AttributeSet read = plan.references();
+    for (LogicalPlan child : Seqs.<LogicalPlan>list(plan.children())) {
+      read = read.$plus$plus(attributesRead(child));
+    }
+    return read;
+  }
+
+  private static LogicalPlan expand(QualityTable table, List<Attribute> output, AttributeSet read) {
+    PairingOptions.Size size = table.options().size();
+    AsScored asScored = size == null ? new AsScored(0, 0) : new AsScored(size.width(), size.height());
+    Set<Metric> metricsRead = EnumSet.noneOf(Metric.class);
+    output.stream()
+        .filter(read::contains)
+        .flatMap(column -> ScoreColumn.named(column.name(), table.options().metrics()).stream())
+        .forEach(column -> metricsRead.add(column.metric));
+    PairedTable paired =
+        new PairedTable(
+            table.name(),
+            table.pairs(),
+            table.extras(),
+            table.options(),
+            new ScorableCheck(metricsRead, table.models(), asScored));
+    DataSourceV2Relation scan = DataSourceV2Relation.create(paired, Option.empty(), Option.empty());
+    ScoreExpressions expressions = new ScoreExpressions(table, asScored, Seqs.list(scan.output()));
+    List<NamedExpression> columns = new ArrayList<>();
+    for (Attribute column : output) {
+      columns.add(
+          new Alias(
+              expressions.column(column.name()),
+              column.name(),
+              column.exprId(),
+              column.qualifier(),
+              Option.apply(column.metadata()),
+              Seqs.seq(List.<String>of())));
+    }
+    return new Project(Seqs.seq(columns), scan);
+  }
+}
