@@ -81,8 +81,10 @@ final class Engine implements Surfaces, Resource {
 
   @Override
   public void unmap(Mapping mapping) {
- if (!gpu.isUsable()) { return; }
- gpu.bindThread();
+    if (!gpu.isUsable()) {
+      return;
+    }
+    gpu.bindThread();
     Cuvid.check(
         Cuvid.cuvidUnmapVideoFrame64(handle, mapping.address()),
         "unmap a picture",

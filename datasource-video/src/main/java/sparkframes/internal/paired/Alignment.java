@@ -33,7 +33,8 @@ final class Alignment {
       Arrays.setAll(frames, frame -> frame);
     }
     int count = reference.frameCount();
-    Arrays.setAll(frames, frame -> (int) Math.max(-1, Math.min(count, (long) frames[frame] + offset)));
+    Arrays.setAll(
+        frames, frame -> (int) Math.max(-1, Math.min(count, (long) frames[frame] + offset)));
     Alignment alignment = new Alignment(frames);
     if (alignment.firstAtOrAfter(0) == alignment.firstAtOrAfter(count)) {
       throw mismatch(
@@ -123,7 +124,9 @@ final class Alignment {
                   ErrorCode.CORRUPT_INPUT,
                   "%s is cut short after %d frames: %s."
                       .formatted(
-                          video.name(), video.frameCount(), video.index().truncation().orElseThrow()));
+                          video.name(),
+                          video.frameCount(),
+                          video.index().truncation().orElseThrow()));
             });
   }
 

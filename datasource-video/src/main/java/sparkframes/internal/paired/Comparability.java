@@ -32,10 +32,12 @@ final class Comparability {
    * a half turn or a square the sizes cannot tell which, but the pictures can.
    */
   static void requireSameWayUp(Video reference, Video distorted, Alignment alignment) {
-    if (reference.index().facts().rotationDegrees() == distorted.index().facts().rotationDegrees()) {
+    if (reference.index().facts().rotationDegrees()
+        == distorted.index().facts().rotationDegrees()) {
       return;
     }
-    int frame = (alignment.firstAtOrAfter(0) + alignment.firstAtOrAfter(reference.frameCount())) / 2;
+    int frame =
+        (alignment.firstAtOrAfter(0) + alignment.firstAtOrAfter(reference.frameCount())) / 2;
     int referenceFrame = alignment.referenceFrame(frame);
     Thumbnail expected = Thumbnail.read(reference, referenceFrame, referenceFrame + 1).get(0);
     Thumbnail found = Thumbnail.read(distorted, frame, frame + 1).get(0);

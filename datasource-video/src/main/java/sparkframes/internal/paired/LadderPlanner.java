@@ -38,7 +38,8 @@ record LadderPlanner(Pairing pairing, int mostPieces) implements Function<List<P
   }
 
   private Video open(Pair.Side side, String role) {
-    return Video.open(side, role, pairing.hadoop().get(), pairing.options().rotate(), new Counters());
+    return Video.open(
+        side, role, pairing.hadoop().get(), pairing.options().rotate(), new Counters());
   }
 
   private void requireScorable(Video reference) {

@@ -32,7 +32,8 @@ final class OffsetSearch {
   private OffsetSearch(Video reference, Video distorted) {
     this.reference = reference;
     this.distorted = distorted;
-    reach = (int) Math.min(MOST_REACH_FRAMES, Math.ceil(REACH_SECONDS * reference.framesPerSecond()));
+    reach =
+        (int) Math.min(MOST_REACH_FRAMES, Math.ceil(REACH_SECONDS * reference.framesPerSecond()));
     distanceSums = new double[2 * reach + 1];
     overlaps = new int[2 * reach + 1];
   }

@@ -58,7 +58,8 @@ final class PairedPlanner {
     }
     List<List<Pair>> ladders = List.copyOf(byReference.values());
     int piecesEach = PIECES_PER_SLOT * slots / Math.max(1, ladders.size());
-    LadderPlanner planner = new LadderPlanner(pairing, Math.max(LEAST_PIECES_PER_LADDER, piecesEach));
+    LadderPlanner planner =
+        new LadderPlanner(pairing, Math.max(LEAST_PIECES_PER_LADDER, piecesEach));
     if (pairs.size() <= MOST_PAIRS_ON_DRIVER) {
       return ladders.stream().map(planner::call).toList();
     }

@@ -150,7 +150,14 @@ final class PairedReader implements PartitionReader<ColumnarBatch> {
       case FRAME_INDEX -> positions(field, PairedRow.Position::referenceFrame);
       case TIME -> positions(field, PairedRow.Position::seconds);
       case DISTORTED_FRAME_INDEX -> positions(field, PairedRow.Position::distortedFrame);
-      case DISTORTED_FRAME, REFERENCE_FRAME, PREVIOUS, PREVIOUS_2, PREVIOUS_3, PREVIOUS_4, NEXT, NEXT_2 ->
+      case DISTORTED_FRAME,
+          REFERENCE_FRAME,
+          PREVIOUS,
+          PREVIOUS_2,
+          PREVIOUS_3,
+          PREVIOUS_4,
+          NEXT,
+          NEXT_2 ->
           frames(known.get());
     };
   }

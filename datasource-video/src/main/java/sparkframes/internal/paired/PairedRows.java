@@ -7,14 +7,12 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import sparkframes.internal.decode.VideoReader;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.paired.LadderCursor.Track;
@@ -98,7 +96,10 @@ final class PairedRows implements Resource {
       }
     }
     if (reference != null) {
-      divide(reference, tracks, new LadderCursor.Request(part.start(), part.end(), pairing, frameColumns));
+      divide(
+          reference,
+          tracks,
+          new LadderCursor.Request(part.start(), part.end(), pairing, frameColumns));
     }
   }
 

@@ -15,7 +15,9 @@ import sparkframes.internal.columnar.ScanMetrics;
 import sparkframes.internal.conf.SessionConf;
 import sparkframes.internal.scan.files.HadoopConf;
 
-/** One query's read of a {@link PairedTable}. It decodes only the neighbours that the query uses. */
+/**
+ * One query's read of a {@link PairedTable}. It decodes only the neighbours that the query uses.
+ */
 final class PairedScan implements Scan, Batch {
   private final SparkSession spark;
   private final PairedTable table;

@@ -54,7 +54,9 @@ public record PairedTable(
         // Whole columns only: a frame without some of its fields is no frame.
         columns =
             new StructType(
-                Arrays.stream(required.fieldNames()).map(schema()::apply).toArray(StructField[]::new));
+                Arrays.stream(required.fieldNames())
+                    .map(schema()::apply)
+                    .toArray(StructField[]::new));
       }
 
       @Override

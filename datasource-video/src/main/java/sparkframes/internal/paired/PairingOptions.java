@@ -52,7 +52,8 @@ public record PairingOptions(
     OptionValues values = new OptionValues("video_quality", given, NAMES);
     Set<Metric> metrics =
         values
-            .parse("metrics", "a list of vmaf, psnr, ssim, ms_ssim and cambi", PairingOptions::metrics)
+            .parse(
+                "metrics", "a list of vmaf, psnr, ssim, ms_ssim and cambi", PairingOptions::metrics)
             .orElse(EnumSet.of(Metric.VMAF, Metric.PSNR, Metric.SSIM));
     Align align = values.choice("align", Align.class).orElse(null);
     Integer offset =

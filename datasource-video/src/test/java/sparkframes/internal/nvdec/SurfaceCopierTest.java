@@ -108,16 +108,23 @@ class SurfaceCopierTest {
                   });
       FakeSurfaces surfaces = new FakeSurfaces(stream, scope);
       try (SurfaceCopier copier = new SurfaceCopier(surfaces, failing)) {
-        assertThatThrownBy(() -> copier.copy(0, sequence(1, 8, 0, 0, 80, 32))).hasMessage("no launch");
+        assertThatThrownBy(() -> copier.copy(0, sequence(1, 8, 0, 0, 80, 32)))
+            .hasMessage("no launch");
       }
       assertThat(surfaces.mapped).isEmpty();
     }
   }
 
-  private static Sequence sequence(int chroma, int depth, int left, int top, int width, int height) {
-    SurfaceFormat format = new SurfaceFormat(NvdecCodec.HEVC, CODED_WIDTH, CODED_HEIGHT, chroma, depth);
+  private static Sequence sequence(
+      int chroma, int depth, int left, int top, int width, int height) {
+    SurfaceFormat format =
+        new SurfaceFormat(NvdecCodec.HEVC, CODED_WIDTH, CODED_HEIGHT, chroma, depth);
     return new Sequence(
-        format, 1, left, top, new FrameFormat(width, height, format.pixelFormat(), ColorTags.UNTAGGED));
+        format,
+        1,
+        left,
+        top,
+        new FrameFormat(width, height, format.pixelFormat(), ColorTags.UNTAGGED));
   }
 
   private static byte[] picture(int surface) {
@@ -134,7 +141,11 @@ class SurfaceCopierTest {
     for (int plane = 0; plane < 3; plane++) {
       boolean isInterleaved = plane > 0 && !sequence.surface().isPlanar();
       for (int y = 0; y < format.planeHeight(plane); y++) {
-        int row = y + (isInterleaved ? CODED_HEIGHT + sequence.top() / 2 : plane * CODED_HEIGHT + sequence.top());
+        int row =
+            y
+                + (isInterleaved
+                    ? CODED_HEIGHT + sequence.top() / 2
+                    : plane * CODED_HEIGHT + sequence.top());
         for (int x = 0; x < format.planeWidth(plane); x++) {
           int column = sequence.left() + (isInterleaved ? 2 * x + plane - 1 : x);
           if (depth == 8) {

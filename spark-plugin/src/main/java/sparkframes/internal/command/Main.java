@@ -9,6 +9,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import sparkframes.internal.command.quality.QualityCommand;
 import sparkframes.internal.command.sql.SqlCommand;
 
 /** The {@code spark-frames} command. */
@@ -21,7 +22,10 @@ import sparkframes.internal.command.sql.SqlCommand;
     usageHelpAutoWidth = true,
     versionProvider = Main.Version.class,
     subcommands = {
+      DemoCommand.class,
+      QualityCommand.class,
       SqlCommand.class,
+      DoctorCommand.class,
     })
 public final class Main {
 

@@ -44,7 +44,8 @@ final class CsvManifest {
       }
     }
     throw Manifest.invalid(
-        name, text.isBlank() ? "is empty" : "has no header with the columns reference and distorted");
+        name,
+        text.isBlank() ? "is empty" : "has no header with the columns reference and distorted");
   }
 
   private static List<@Nullable String> cells(String name, String line, char separator) {
@@ -73,7 +74,8 @@ final class CsvManifest {
     }
     Line last = lines.remove(lines.size() - 1);
     if (!last.cells.equals(List.of(END_MARK))) {
-      throw Manifest.invalid(name, "has a quote on line %d that is never closed".formatted(last.number));
+      throw Manifest.invalid(
+          name, "has a quote on line %d that is never closed".formatted(last.number));
     }
     return lines;
   }
@@ -83,7 +85,9 @@ final class CsvManifest {
     // Files that were joined end to end repeat their header.
     List<Line> body =
         lines.stream()
-            .filter(line -> line.cells.stream().anyMatch(Objects::nonNull) && !line.cells.equals(header))
+            .filter(
+                line ->
+                    line.cells.stream().anyMatch(Objects::nonNull) && !line.cells.equals(header))
             .toList();
     for (Line line : body) {
       if (line.cells.stream().skip(header.size()).anyMatch(Objects::nonNull)) {
@@ -95,15 +99,22 @@ final class CsvManifest {
     }
     int[] kept =
         IntStream.range(0, header.size())
-            .filter(at -> header.get(at) != null || body.stream().anyMatch(line -> cell(line, at) != null))
+            .filter(
+                at ->
+                    header.get(at) != null
+                        || body.stream().anyMatch(line -> cell(line, at) != null))
             .toArray();
     StructType schema = new StructType();
     for (int at : kept) {
-      schema = schema.add(Objects.requireNonNullElse(header.get(at), "_c" + at).strip(), DataTypes.StringType);
+      schema =
+          schema.add(
+              Objects.requireNonNullElse(header.get(at), "_c" + at).strip(), DataTypes.StringType);
     }
     List<Row> rows =
         body.stream()
-            .map(line -> RowFactory.create(Arrays.stream(kept).mapToObj(at -> cell(line, at)).toArray()))
+            .map(
+                line ->
+                    RowFactory.create(Arrays.stream(kept).mapToObj(at -> cell(line, at)).toArray()))
             .toList();
     return spark.createDataFrame(rows, schema);
   }

@@ -43,7 +43,8 @@ public final class ExpandQuality extends Rule<LogicalPlan> {
   }
 
   private static boolean isQuality(LogicalPlan node) {
-    return node instanceof DataSourceV2Relation relation && relation.table() instanceof QualityTable;
+    return node instanceof DataSourceV2Relation relation
+        && relation.table() instanceof QualityTable;
   }
 
   private static AttributeSet attributesRead(LogicalPlan plan) {
@@ -56,7 +57,8 @@ public final class ExpandQuality extends Rule<LogicalPlan> {
 
   private static LogicalPlan expand(QualityTable table, List<Attribute> output, AttributeSet read) {
     PairingOptions.Size size = table.options().size();
-    AsScored asScored = size == null ? new AsScored(0, 0) : new AsScored(size.width(), size.height());
+    AsScored asScored =
+        size == null ? new AsScored(0, 0) : new AsScored(size.width(), size.height());
     Set<Metric> metricsRead = EnumSet.noneOf(Metric.class);
     output.stream()
         .filter(read::contains)

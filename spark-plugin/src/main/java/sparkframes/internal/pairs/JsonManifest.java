@@ -15,7 +15,9 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** Pairs as JSON: an object a line, or one array of objects. Spark gives the columns their types. */
+/**
+ * Pairs as JSON: an object a line, or one array of objects. Spark gives the columns their types.
+ */
 final class JsonManifest {
   private static final Pattern START = Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"");
 
@@ -36,7 +38,8 @@ final class JsonManifest {
       for (int line = 0; line < lines.size(); line++) {
         if (!lines.get(line).isBlank()) {
           String place = "line " + (line + 1);
-          objects.add(object(parse(lines.get(line), name, "is not valid JSON at " + place), name, place));
+          objects.add(
+              object(parse(lines.get(line), name, "is not valid JSON at " + place), name, place));
         }
       }
     }

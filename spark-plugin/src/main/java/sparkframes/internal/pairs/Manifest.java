@@ -47,9 +47,14 @@ final class Manifest {
 
   private static Dataset<Row> rows(
       SparkSession spark, String name, FileSystem fileSystem, FileStatus file) throws IOException {
-    String signature = file.isDirectory() ? "PAR1" : new String(head(fileSystem, file, 4), StandardCharsets.ISO_8859_1);
+    String signature =
+        file.isDirectory()
+            ? "PAR1"
+            : new String(head(fileSystem, file, 4), StandardCharsets.ISO_8859_1);
     if (signature.equals("PAR1")) {
-      return spark.read().parquet(file.getPath().toString().replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0"));
+      return spark
+          .read()
+          .parquet(file.getPath().toString().replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0"));
     }
     if (signature.equals("PK\3\4") || signature.startsWith("\u00d0\u00cf")) {
       throw invalid(name, "is a workbook or an archive; save the sheet as CSV");
@@ -64,7 +69,8 @@ final class Manifest {
         : CsvManifest.read(spark, name, text);
   }
 
-  private static byte[] head(FileSystem fileSystem, FileStatus file, int length) throws IOException {
+  private static byte[] head(FileSystem fileSystem, FileStatus file, int length)
+      throws IOException {
     try (InputStream in = fileSystem.open(file.getPath())) {
       return in.readNBytes(length);
     }
@@ -72,7 +78,11 @@ final class Manifest {
 
   private static String decode(String name, byte[] bytes) {
     try {
-      return charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replace("\uFEFF", "");
+      return charset(bytes)
+          .newDecoder()
+          .decode(ByteBuffer.wrap(bytes))
+          .toString()
+          .replace("\uFEFF", "");
     } catch (CharacterCodingException e) {
       throw invalid(name, "is not UTF-8 or UTF-16, so its letters are ambiguous; save it as UTF-8");
     }

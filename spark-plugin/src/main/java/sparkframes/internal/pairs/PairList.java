@@ -41,7 +41,8 @@ public record PairList(Dataset<Row> rows, String name, Path folder) {
   static final int MOST_PAIRS = 1_000_000;
 
   private static final Pattern ABSOLUTE = Pattern.compile("/|[A-Za-z][A-Za-z0-9+.-]*:/");
-  private static final Pattern TABLE_NAME = Pattern.compile("(\\w+|`[^`]+`)(\\.(\\w+|`[^`]+`)){0,2}");
+  private static final Pattern TABLE_NAME =
+      Pattern.compile("(\\w+|`[^`]+`)(\\.(\\w+|`[^`]+`)){0,2}");
 
   /** The table or view of this name if there is one, else the manifest at this path. */
   public static PairList named(SparkSession spark, String name, Map<String, String> hadoop) {
@@ -85,7 +86,8 @@ public record PairList(Dataset<Row> rows, String name, Path folder) {
     List<Pair> pairs = new ArrayList<>();
     for (Row row : all) {
       InternalRow values = (InternalRow) toCatalyst.apply(row);
-      Object[] passed = Arrays.stream(extras).mapToObj(at -> values.get(at, fields[at].dataType())).toArray();
+      Object[] passed =
+          Arrays.stream(extras).mapToObj(at -> values.get(at, fields[at].dataType())).toArray();
       pairs.add(
           new Pair(
               side(row.getString(reference)),
@@ -96,12 +98,14 @@ public record PairList(Dataset<Row> rows, String name, Path folder) {
   }
 
   void requireNoClash(List<ScoreColumn> scores) {
-    Set<String> taken = new HashSet<>(Set.of(QualityTable.REFERENCE_FRAME, QualityTable.DISTORTED_FRAME));
+    Set<String> taken =
+        new HashSet<>(Set.of(QualityTable.REFERENCE_FRAME, QualityTable.DISTORTED_FRAME));
     Arrays.stream(PairedColumn.values()).forEach(column -> taken.add(column.columnName()));
     scores.forEach(column -> taken.add(column.columnName()));
     for (String extra : extras().fieldNames()) {
       if (!taken.add(extra.toLowerCase(Locale.ROOT))) {
-        throw invalid("has a column '%s', which the result would have twice; rename it".formatted(extra));
+        throw invalid(
+            "has a column '%s', which the result would have twice; rename it".formatted(extra));
       }
     }
   }
@@ -117,7 +121,8 @@ public record PairList(Dataset<Row> rows, String name, Path folder) {
   private IntStream extraOrdinals() {
     int reference = ordinalOf("reference");
     int distorted = ordinalOf("distorted");
-    return IntStream.range(0, rows.columns().length).filter(at -> at != reference && at != distorted);
+    return IntStream.range(0, rows.columns().length)
+        .filter(at -> at != reference && at != distorted);
   }
 
   private int ordinalOf(String column) {
@@ -133,7 +138,8 @@ public record PairList(Dataset<Row> rows, String name, Path folder) {
     }
     var type = fields[found[0]].dataType();
     if (!(type instanceof StringType || type instanceof NullType)) {
-      throw invalid("must have paths in its column %s, not %s".formatted(column, type.simpleString()));
+      throw invalid(
+          "must have paths in its column %s, not %s".formatted(column, type.simpleString()));
     }
     return found[0];
   }

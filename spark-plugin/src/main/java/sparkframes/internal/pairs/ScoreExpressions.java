@@ -62,7 +62,8 @@ final class ScoreExpressions {
       case PSNR -> field(onPair(new PsnrPlanes()), column);
       case SSIM -> onPair(new SsimFunction());
       case MS_SSIM -> onPair(new MultiScaleSsimFunction());
-      case CAMBI -> FrameCall.of(new CambiFunction(), List.of(scored(PairedColumn.DISTORTED_FRAME)));
+      case CAMBI ->
+          FrameCall.of(new CambiFunction(), List.of(scored(PairedColumn.DISTORTED_FRAME)));
     };
   }
 

@@ -103,7 +103,8 @@ public final class VideoQuality implements TableFunction {
     if (references.size() > 1) {
       throw AnalysisErrors.invalid(
           NAME,
-          "the reference must be one file, but %s names %d".formatted(reference, references.size()));
+          "the reference must be one file, but %s names %d"
+              .formatted(reference, references.size()));
     }
     Set<String> renditions = new LinkedHashSet<>();
     distorted.forEach(pattern -> renditions.addAll(list(spark, pattern, options)));
@@ -122,7 +123,8 @@ public final class VideoQuality implements TableFunction {
   private static List<String> list(SparkSession spark, String pattern, PairingOptions options) {
     try {
       ListingOptions listing =
-          ListingOptions.from(new OptionValues(NAME, options.hadoopSettings(), ListingOptions.NAMES));
+          ListingOptions.from(
+              new OptionValues(NAME, options.hadoopSettings(), ListingOptions.NAMES));
       List<VideoFile> files = FileListing.of(spark, List.of(pattern), listing).files();
       if (files.isEmpty()) {
         throw new FramesException(ErrorCode.FILE_NOT_FOUND, "There is no file in " + pattern + ".");

@@ -6,8 +6,8 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import sparkframes.internal.reading.ReadVideo;
 import sparkframes.internal.pairs.VideoQuality;
+import sparkframes.internal.reading.ReadVideo;
 import sparkframes.internal.sql.NamedArguments;
 
 /** Every table function, in the order of the reference page. */

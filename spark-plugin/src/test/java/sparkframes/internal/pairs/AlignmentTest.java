@@ -65,7 +65,9 @@ class AlignmentTest {
 
   @Test
   void autoRefusesAnotherVideo() {
-    assertThat(failure(write(clip(30), "a.mp4"), write(clip(30).seed(9), "b.mp4"), ", align => 'auto'"))
+    assertThat(
+            failure(
+                write(clip(30), "a.mp4"), write(clip(30).seed(9), "b.mp4"), ", align => 'auto'"))
         .hasMessageContaining("give offset");
   }
 

@@ -55,7 +55,8 @@ class ManifestTest {
     read(wide).rows().write().parquet(parquet.toString());
     assertIsTheCleanPair(parquet);
     Path legacy = Files.writeString(folder.resolve("legacy.csv"), CLEAN, ISO_8859_1);
-    assertThat(TestSpark.failureOf(() -> read(legacy))).hasMessageContainingAll("legacy.csv", "UTF-8");
+    assertThat(TestSpark.failureOf(() -> read(legacy)))
+        .hasMessageContainingAll("legacy.csv", "UTF-8");
   }
 
   @ParameterizedTest
@@ -73,7 +74,8 @@ class ManifestTest {
       })
   void saysWhatIsWrong(String lines, String problem) throws IOException {
     Path file = Files.writeString(folder.resolve("pairs.csv"), lines.replace('/', '\n'));
-    assertThat(spark.failureOf("SELECT * FROM video_quality(pairs => '%s', metrics => 'psnr')", file))
+    assertThat(
+            spark.failureOf("SELECT * FROM video_quality(pairs => '%s', metrics => 'psnr')", file))
         .hasMessageContaining("pairs.csv " + problem);
   }
 
@@ -107,7 +109,11 @@ class ManifestTest {
     PairList list = read(manifest);
     assertThat(list.extras().fieldNames()).containsExactly("label");
     assertThat(list.collect())
-        .map(pair -> List.of(pair.reference().path(), pair.distorted().path(), pair.extras().getString(0)))
-        .containsExactly(List.of("file:" + folder + "/a.mp4", "file:" + folder + "/b, é.mp4", "007"));
+        .map(
+            pair ->
+                List.of(
+                    pair.reference().path(), pair.distorted().path(), pair.extras().getString(0)))
+        .containsExactly(
+            List.of("file:" + folder + "/a.mp4", "file:" + folder + "/b, é.mp4", "007"));
   }
 }

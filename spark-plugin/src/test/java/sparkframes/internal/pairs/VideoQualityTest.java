@@ -100,7 +100,8 @@ class VideoQualityTest {
       assertThat(spark.failureOf(query, folder, "fail")).hasMessageContaining("notes.mp4");
       Row row = spark.run(query, folder, "row").rows().get(0);
       assertThat(row.mkString(" ")).startsWith("24 25 ").contains("notes.mp4");
-      assertThat(spark.run(query, folder, "skip").rows().get(0).mkString(" ")).isEqualTo("24 24 null");
+      assertThat(spark.run(query, folder, "skip").rows().get(0).mkString(" "))
+          .isEqualTo("24 24 null");
     }
   }
 
@@ -118,13 +119,15 @@ class VideoQualityTest {
   void namesWrongArguments() {
     try (TestSpark spark = start(TestDevice.CPU)) {
       String query = "SELECT * FROM " + ladder("ladder/0.mp4", ", %s");
-      assertThat(spark.failureOf(query, "metric => 'psnr'")).hasMessageContaining("nearest is metrics");
+      assertThat(spark.failureOf(query, "metric => 'psnr'"))
+          .hasMessageContaining("nearest is metrics");
       assertThat(spark.failureOf(query, "metrics => 'lpips'")).hasMessageContaining("lpips");
       assertThat(spark.failureOf(query, "size => '720p'")).hasMessageContaining("WIDTHxHEIGHT");
       assertThat(spark.failureOf(query, "model => 'best'")).hasMessageContaining("best");
       assertThat(spark.failureOf("SELECT * FROM " + ladder("gone.mp4", "")))
           .hasMessageContaining("gone.mp4 does not exist");
-      assertThat(spark.failureOf("SELECT * FROM video_quality('%1$s/ladder', '%1$s/ladder')", folder))
+      assertThat(
+              spark.failureOf("SELECT * FROM video_quality('%1$s/ladder', '%1$s/ladder')", folder))
           .hasMessageContaining("must be one file");
     }
   }
@@ -138,7 +141,15 @@ class VideoQualityTest {
   }
 
   private static String ladder(String distorted, String options) {
-    return "video_quality('" + folder + "/reference.mp4', '" + folder + "/" + distorted + "'" + options + ")";
+    return "video_quality('"
+        + folder
+        + "/reference.mp4', '"
+        + folder
+        + "/"
+        + distorted
+        + "'"
+        + options
+        + ")";
   }
 
   private static long decoded(QueryRun run) {

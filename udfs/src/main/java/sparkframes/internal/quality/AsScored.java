@@ -51,7 +51,10 @@ public record AsScored(int width, int height) implements FrameFunction {
     if (pixels.family() != PixelFormat.Family.RGB) {
       return sized;
     }
-    String name = pixels.bitDepth() == 8 ? "yuv444p" : pixels.bitDepth() <= 10 ? "yuv444p10le" : "yuv444p12le";
+    String name =
+        pixels.bitDepth() == 8
+            ? "yuv444p"
+            : pixels.bitDepth() <= 10 ? "yuv444p10le" : "yuv444p12le";
     ColorTags tags = reference.color();
     return new FrameFormat(
         sized.width(),
@@ -67,7 +70,8 @@ public record AsScored(int width, int height) implements FrameFunction {
 
   @Override
   public Pending<List<Frame>> apply(Batch batch, List<Arguments> rows) {
-    Map<Wanted, Frame> known = batch.memo(Converted.class, () -> new Converted(new HashMap<>())).frames;
+    Map<Wanted, Frame> known =
+        batch.memo(Converted.class, () -> new Converted(new HashMap<>())).frames;
     // A ladder's rows alternate between sizes, and one launch serves only frames of one format.
     Map<List<FrameFormat>, Map<Wanted, Frame>> missing = new LinkedHashMap<>();
     List<Wanted> wanted = new ArrayList<>();

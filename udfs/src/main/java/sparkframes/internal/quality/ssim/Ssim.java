@@ -1,7 +1,6 @@
 package sparkframes.internal.quality.ssim;
 
 import java.util.List;
-import sparkframes.internal.frame.FrameFormat;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import sparkframes.internal.frame.FrameFormat;

@@ -1,0 +1,134 @@
+package sparkframes.internal.command;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.command.output.Table;
+import sparkframes.internal.command.output.TableFormat;
+import sparkframes.internal.command.quality.Ladder;
+import sparkframes.internal.command.quality.LadderQuery;
+import sparkframes.internal.command.quality.ScoreTables;
+import sparkframes.internal.command.report.Report;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.quality.model.VmafModels;
+
+/** {@code spark-frames demo}. */
+@Command(
+    name = "demo",
+    description = "Make a small clip and a ladder of encodes, score them, and extract frames.")
+final class DemoCommand implements Callable<Integer> {
+  private record Rung(int width, int height, int kilobits) {}
+
+  private static final List<Rung> RUNGS =
+      List.of(new Rung(640, 360, 900), new Rung(480, 270, 400), new Rung(320, 180, 150));
+
+  private static final String EXTRACT =
+      """
+      SELECT frame_index, time_s,
+             round(frame_brightness(frame), 3) AS brightness,
+             round(frame_sharpness(frame)) AS sharpness,
+             frame_encode(frame_resize(frame, 320, -1), 'jpeg') AS image
+      FROM read_video(%s, fps => 2)""";
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "An empty or new folder for the files. Default: a temporary one.")
+  private @Nullable Path chosenFolder;
+
+  @Mixin private SparkOptions sparkOptions = new SparkOptions();
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec spec;
+
+  @Override
+  public Integer call() throws IOException {
+    PrintWriter out = spec.commandLine().getOut();
+    Path folder = emptyFolder();
+    spec.commandLine().getErr().println("Encoding a clip and a ladder in " + folder);
+    String reference = clip().writeTo(folder.resolve("reference.mp4")).toString();
+    List<String> ladder = RUNGS.stream().map(rung -> encode(rung, folder)).toList();
+    try (CommandSession session = sparkOptions.start()) {
+      LadderQuery query = new LadderQuery(reference, ladder, scoringOptions(), false);
+      Ladder scored = session.showingProgress("Scoring", () -> query.run(session.spark()));
+      out.println("\nThe ladder, as 'spark-frames quality' scores it:\n");
+      TableFormat.TABLE.print(ScoreTables.forPeople(scored), out);
+      out.flush();
+      extract(session, reference, folder, out);
+      Path report =
+          Report.write(session.spark(), scored, query.options(), folder.resolve("report.html"));
+      out.printf(
+          "%nThe clips and images are in %s%nCharts and the worst frames: %s%n", folder, report);
+    }
+    return ExitStatus.SUCCESS;
+  }
+
+  private Path emptyFolder() throws IOException {
+    if (chosenFolder == null) {
+      return Files.createTempDirectory("spark-frames-demo-");
+    }
+    String[] contents = chosenFolder.toFile().list();
+    if (Files.exists(chosenFolder) && (contents == null || contents.length > 0)) {
+      throw new FramesException(
+          ErrorCode.INVALID_ARGUMENT,
+          "--out must be an empty or new folder, not " + chosenFolder + ".");
+    }
+    return Files.createDirectories(chosenFolder).toAbsolutePath();
+  }
+
+  private static SyntheticClip clip() {
+    return SyntheticClip.of(640, 360).frames(72).rate(24).gop(24).cuts(40);
+  }
+
+  private static String encode(Rung rung, Path folder) {
+    return clip()
+        .scaledTo(rung.width, rung.height)
+        .bitRate(rung.kilobits * 1000L)
+        .writeTo(folder.resolve(rung.height + "p.mp4"))
+        .toString();
+  }
+
+  private Map<String, String> scoringOptions() {
+    try {
+      VmafModels.resolve(VmafModels.DEFAULT, sparkOptions.framesConf());
+      return Map.of();
+    } catch (FramesException e) {
+      if (e.code() != ErrorCode.MODEL_NOT_FOUND) {
+        throw e;
+      }
+      spec.commandLine().getErr().println("Leaving out VMAF. " + e.sentence());
+      return Map.of("metrics", "psnr,ssim");
+    }
+  }
+
+  private static void extract(CommandSession session, String video, Path folder, PrintWriter out)
+      throws IOException {
+    String query = EXTRACT.formatted(SqlText.literal(video));
+    Dataset<Row> frames = session.spark().sql(query);
+    List<Row> rows = session.showingProgress("Extracting", frames::collectAsList);
+    Table table = Table.of(frames.columns(), rows);
+    int image = table.columns().indexOf("image");
+    for (int row = 0; row < rows.size(); row++) {
+      String name = "frame-" + rows.get(row).getLong(0) + ".jpg";
+      Files.write(folder.resolve(name), (byte[]) rows.get(row).get(image));
+      table.rows().get(row).set(image, name);
+    }
+    out.printf("%nTwo frames a second, in SQL:%n%n%s%n", query.indent(4));
+    TableFormat.TABLE.print(table, out);
+  }
+}

@@ -1,0 +1,120 @@
+package sparkframes.internal.command;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.apache.spark.package$;
+import org.bytedeco.ffmpeg.global.avcodec;
+import org.bytedeco.ffmpeg.global.avutil;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.conf.Settings;
+import sparkframes.internal.device.Driver;
+import sparkframes.internal.function.VectorApi;
+import sparkframes.internal.gpu.Gpu;
+import sparkframes.internal.nvdec.Nvdec;
+import sparkframes.internal.quality.model.ModelFiles;
+import sparkframes.internal.runtime.GpuReport;
+import sparkframes.internal.runtime.Workspace;
+import sparkframes.internal.runtime.Workspaces;
+
+/** {@code spark-frames doctor}. It fails only for what the given settings cannot run without. */
+@Command(name = "doctor", description = "Show what this machine has, and how to get what it lacks.")
+final class DoctorCommand implements Callable<Integer> {
+  @Mixin private SparkOptions sparkOptions = new SparkOptions();
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec spec;
+
+  @Override
+  public Integer call() {
+    FramesConf conf = sparkOptions.framesConf();
+    show("Spark Frames", Main.Version.number());
+    show(
+        "Java",
+        "%s, %d cores, %d MiB of heap"
+            .formatted(
+                Runtime.version(),
+                Runtime.getRuntime().availableProcessors(),
+                Runtime.getRuntime().maxMemory() >> 20));
+    show(
+        "Vector API",
+        VectorApi.isAvailable()
+            ? "on"
+            : "off, so the CPU path is slower; start Java with --add-modules jdk.incubator.vector");
+    show("Spark", package$.MODULE$.SPARK_VERSION());
+    boolean hasFfmpeg = showFfmpeg();
+    boolean hasWantedDevice = showGpus(conf);
+    showModels(ModelFiles.of(conf));
+    return hasFfmpeg && hasWantedDevice ? ExitStatus.SUCCESS : ExitStatus.FAILED;
+  }
+
+  private boolean showFfmpeg() {
+    try {
+      show(
+          "FFmpeg",
+          avutil.av_version_info().getString() + ", " + avcodec.avcodec_license().getString());
+      return true;
+    } catch (LinkageError e) {
+      Throwable cause = e.getCause() == null ? e : e.getCause();
+      show("FFmpeg", "cannot be loaded: " + cause.getMessage());
+      show(
+          "",
+          "Install the library named there, or build the jar with -Dnative.platform for this machine.");
+      return false;
+    }
+  }
+
+  private boolean showGpus(FramesConf conf) {
+    if (conf.get(Settings.DEVICE) == Settings.DeviceChoice.CPU) {
+      show("GPU", "not looked for, as spark.frames.device is cpu");
+      return true;
+    }
+    boolean needsNvdec = conf.get(Settings.DECODER) == Settings.DecoderChoice.NVDEC;
+    GpuReport report = GpuReport.probe();
+    show("Driver", report.cudaVersion().map(version -> "for CUDA " + version).orElse("none"));
+    for (Driver.Card card : report.cards()) {
+      show(
+          "GPU",
+          "%s, compute capability %s, %d MiB"
+              .formatted(card.name(), card.computeCapability(), card.totalBytes() >> 20));
+    }
+    if (report.problem().isPresent()) {
+      show("GPU", "none can be used: " + report.problem().get());
+      show(
+          "",
+          "Everything runs on the CPU. A GPU needs Linux on x86-64 and NVIDIA's driver 525 or later.");
+      return conf.get(Settings.DEVICE) != Settings.DeviceChoice.GPU && !needsNvdec;
+    }
+    try (Workspace workspace = Workspaces.open(conf.with(Settings.DEVICE, "gpu"))) {
+      Gpu gpu = workspace.stream().orElseThrow().gpu();
+      Optional<String> absence = Nvdec.whyAbsent(gpu);
+      if (absence.isPresent()) {
+        show("NVDEC", "none, so decoding is in software: " + absence.get());
+        return !needsNvdec;
+      }
+      show("NVDEC", Nvdec.of(gpu).orElseThrow().engineCount() + " engines");
+      Nvdec.describe(gpu).forEach(line -> show("", line));
+      return true;
+    }
+  }
+
+  private void showModels(ModelFiles files) {
+    List<String> present =
+        files.publishedNames().stream().filter(name -> files.findLocal(name).isPresent()).toList();
+    show("VMAF models", present.size() + " of " + files.publishedNames().size() + " are here");
+    present.forEach(name -> show("", files.findLocal(name).orElseThrow().toString()));
+    if (present.size() < files.publishedNames().size()) {
+      show("", "A missing one is downloaded on first use, into " + files.cache() + ".");
+      show("", "Offline, put libvmaf's JSON files there, or name their folder in $VMAF_MODEL_DIR.");
+    }
+  }
+
+  private void show(String topic, String fact) {
+    spec.commandLine().getOut().printf("%-13s %s%n", topic, fact);
+  }
+}

@@ -1,0 +1,15 @@
+package sparkframes.internal.command.quality;
+
+import java.util.List;
+
+/** One reference and its scored renditions. */
+public record Ladder(String referencePath, List<Rendition> renditions, double scoringSeconds) {
+
+  /** Every metric that some rendition has. The first is the main one. */
+  public List<String> metrics() {
+    return renditions.stream()
+        .flatMap(rendition -> rendition.scores().keySet().stream())
+        .distinct()
+        .toList();
+  }
+}

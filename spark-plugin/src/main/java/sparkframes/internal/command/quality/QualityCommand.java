@@ -1,0 +1,180 @@
+package sparkframes.internal.command.quality;
+
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import sparkframes.internal.command.CommandSession;
+import sparkframes.internal.command.ExitStatus;
+import sparkframes.internal.command.SparkOptions;
+import sparkframes.internal.command.output.TableFormat;
+import sparkframes.internal.command.report.Report;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.paired.Metric;
+import sparkframes.internal.paired.PairingOptions;
+
+/** {@code spark-frames quality}. */
+@Command(name = "quality", description = "Score encodes against their reference.")
+public final class QualityCommand implements Callable<Integer> {
+  /** How scores are printed. */
+  enum Format {
+    TABLE,
+    TSV,
+    JSON,
+    LIBVMAF_JSON;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+
+  @Parameters(
+      paramLabel = "REFERENCE DISTORTED",
+      description = "The reference, then the encodes: files, folders or globs.")
+  private List<String> files = new ArrayList<>();
+
+  @Mixin private QualityFlags flags = new QualityFlags();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), tsv, json (an object a line) or libvmaf-json.")
+  private Format format = Format.TABLE;
+
+  @Option(names = "--report", paramLabel = "FILE.html", description = "Also write an HTML page.")
+  private @Nullable Path report;
+
+  @Option(
+      names = "--fail-under",
+      paramLabel = "SCORE",
+      description = "Exit with 4 if a rendition's pooled VMAF is lower.")
+  private @Nullable Double leastScore;
+
+  @Option(
+      names = "--pool",
+      paramLabel = "POOL",
+      description = "For --fail-under: mean (the default), harmonic_mean, min or p1.")
+  private Pool pool = Pool.MEAN;
+
+  @Mixin private SparkOptions sparkOptions = new SparkOptions();
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec spec;
+
+  @Override
+  public Integer call() {
+    checkUsage();
+    LadderQuery query =
+        new LadderQuery(
+            files.get(0),
+            files.subList(1, files.size()),
+            flags.options(),
+            format == Format.LIBVMAF_JSON);
+    try (CommandSession session = sparkOptions.start()) {
+      Ladder ladder = session.showingProgress("Scoring", () -> query.run(session.spark()));
+      print(ladder);
+      Path page = report;
+      if (page != null) {
+        session.showingProgress(
+            "Drawing", () -> Report.write(session.spark(), ladder, query.options(), page));
+      }
+      return status(ladder);
+    }
+  }
+
+  private void checkUsage() {
+    if (files.size() < 2) {
+      throw wrongUsage("Give a REFERENCE and at least one DISTORTED video");
+    }
+    if (format == Format.LIBVMAF_JSON && files.size() > 2) {
+      throw oneLogOneVideo(files.size() - 1);
+    }
+    PairingOptions options;
+    try {
+      options = PairingOptions.parse(flags.options());
+    } catch (FramesException e) {
+      throw wrongUsage(e.sentence().replaceFirst("^video_quality: ", ""));
+    }
+    if (leastScore != null && !Double.isFinite(leastScore)) {
+      throw wrongUsage("--fail-under must be a number, not " + leastScore);
+    }
+    if (leastScore != null && !options.metrics().contains(Metric.VMAF)) {
+      throw wrongUsage("--fail-under needs vmaf among --metrics");
+    }
+    if (report != null) {
+      Path folder = report.toAbsolutePath().getParent();
+      if (Files.isDirectory(report) || folder == null || !Files.isDirectory(folder)) {
+        throw wrongUsage("--report must name a file in a folder that exists, not " + report);
+      }
+      // A forgotten file name would make the reference the report, and overwrite it.
+      if (Files.isRegularFile(report) && !report.toString().matches("(?is).*\\.html?")) {
+        throw wrongUsage("--report would overwrite " + report + ", which is no .html file");
+      }
+    }
+  }
+
+  private void print(Ladder ladder) {
+    PrintWriter out = spec.commandLine().getOut();
+    switch (format) {
+      case TABLE -> TableFormat.TABLE.print(ScoreTables.forPeople(ladder), out);
+      case TSV -> TableFormat.TSV.print(ScoreTables.forPrograms(ladder), out);
+      case JSON -> TableFormat.JSON.print(ScoreTables.forPrograms(ladder), out);
+      case LIBVMAF_JSON -> {
+        if (ladder.renditions().size() > 1) {
+          throw oneLogOneVideo(ladder.renditions().size());
+        }
+        LibvmafLog.write(ladder.renditions().get(0), ladder.scoringSeconds(), out);
+      }
+    }
+    out.flush();
+  }
+
+  private int status(Ladder ladder) {
+    PrintWriter err = spec.commandLine().getErr();
+    boolean someFailed = false;
+    boolean someTooLow = false;
+    for (Rendition rendition : ladder.renditions()) {
+      if (rendition.error() != null) {
+        err.println("spark-frames: " + rendition.error());
+        someFailed = true;
+      }
+      Optional<Double> score = rendition.pooled("vmaf", pool);
+      if (leastScore != null && score.isPresent() && !(score.get() >= leastScore)) {
+        err.printf(
+            Locale.ROOT,
+            "spark-frames: %s has a VMAF %s of %.4f, under %s.%n",
+            rendition.name(),
+            pool.label(),
+            score.get(),
+            leastScore);
+        someTooLow = true;
+      }
+    }
+    if (someFailed) {
+      return ExitStatus.SOME_INPUTS_FAILED;
+    }
+    return someTooLow ? ExitStatus.SCORE_TOO_LOW : ExitStatus.SUCCESS;
+  }
+
+  private ParameterException oneLogOneVideo(int count) {
+    return wrongUsage("--format libvmaf-json holds one distorted video, not " + count);
+  }
+
+  private ParameterException wrongUsage(String problem) {
+    return new ParameterException(spec.commandLine(), problem);
+  }
+}
