@@ -128,7 +128,9 @@ final class PairedRows implements Resource {
   }
 
   private long deviceBytes(Video video) {
-    return frameColumns.isEmpty() ? 0 : 0 /*LEAST*/;
+    return frameColumns.isEmpty() || workspace.stream().isEmpty()
+        ? 0
+        : 24L * video.format().sizeBytes();
   }
 
   private Video open(Pair.Side side, String role) {

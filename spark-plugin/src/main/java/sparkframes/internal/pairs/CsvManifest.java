@@ -67,7 +67,7 @@ final class CsvManifest {
     CsvParser parser = parser(separator);
     parser.beginParsing(new StringReader(table + "\n" + END_MARK));
     List<Line> lines = new ArrayList<>();
-    long number = linesAbove + 1;
+    long number = linesAbove + 1L;
     for (String[] cells = parser.parseNext(); cells != null; cells = parser.parseNext()) {
       lines.add(new Line(number, Arrays.asList(cells)));
       number = linesAbove + parser.getContext().currentLine() + 1;

@@ -72,7 +72,7 @@ public final class VideoQuality implements TableFunction {
     PairingOptions parsed = PairingOptions.parse(options);
     Supplier<List<Pair>> pairs = () -> listPairs(spark, reference, distorted, parsed);
     // Like Spark's file sources, a path that does not exist fails when the query is written.
-    pairs.get();
+    listPairs(spark, reference, distorted, parsed);
     return relation(reference, pairs, new StructType(), parsed);
   }
 
