@@ -24,6 +24,7 @@ import sparkframes.internal.ops.statistics.FrameMean;
 import sparkframes.internal.ops.statistics.FrameSharpness;
 import sparkframes.internal.ops.statistics.FrameStddev;
 import sparkframes.internal.ops.tensor.FrameToTensor;
+import sparkframes.internal.ops.tonemap.FrameTonemap;
 import sparkframes.internal.quality.cambi.CambiFunction;
 import sparkframes.internal.quality.psnr.PsnrFunction;
 import sparkframes.internal.quality.ssim.MultiScaleSsimFunction;
@@ -40,6 +41,7 @@ public final class FunctionRegistry {
 
     // Colour and geometry
     functions.add(new FrameConvert());
+    functions.add(new FrameTonemap());
     functions.add(new FrameResize());
     functions.add(new FrameCrop());
     functions.add(new FrameRotate());

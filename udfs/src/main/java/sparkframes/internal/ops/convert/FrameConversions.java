@@ -101,6 +101,7 @@ public final class FrameConversions {
         target.family() != PixelFormat.Family.YUV
             || target.name().startsWith("yuvj")
             || (fromYuv && from.isFullRange());
-    return new ColorTags(space, isFull ? "pc" : "tv", color.transfer(), color.primaries());
+    String range = isFull ? "pc" : fromYuv ? color.range() : "tv";
+    return new ColorTags(space, range, color.transfer(), color.primaries());
   }
 }

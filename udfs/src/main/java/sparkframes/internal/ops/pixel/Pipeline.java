@@ -59,7 +59,12 @@ public record Pipeline(
 
   /** The view's pixels, with all channels at the full size. */
   public PixelSource source() {
-    return PixelSource.of(stored, left, top, format);
+    return sourceAs(format);
+  }
+
+  /** The view's window of the stored frame, in the colours and depth of another format. */
+  public PixelSource sourceAs(FrameFormat coding) {
+    return PixelSource.of(stored, left, top, coding);
   }
 
   /** One plane of a planar view that does not convert. */

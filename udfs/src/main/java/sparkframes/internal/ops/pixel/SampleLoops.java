@@ -15,7 +15,7 @@ public class SampleLoops {
 
   static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
 
-  static final SampleLoops FASTEST =
+  public static final SampleLoops FASTEST =
       VectorApi.isAvailable() ? VectorLoops.create() : new SampleLoops();
 
   SampleLoops() {}
@@ -24,7 +24,7 @@ public class SampleLoops {
     return (count + LANES - 1) / LANES * LANES;
   }
 
-  void widen(byte[] from, SampleType type, int[] to, int count) {
+  public void widen(byte[] from, SampleType type, int[] to, int count) {
     switch (type) {
       case BYTE -> {
         for (int i = 0; i < count; i++) {
@@ -44,7 +44,7 @@ public class SampleLoops {
     }
   }
 
-  void narrow(int[] from, SampleType type, byte[] to, int count) {
+  public void narrow(int[] from, SampleType type, byte[] to, int count) {
     switch (type) {
       case BYTE -> {
         for (int i = 0; i < count; i++) {

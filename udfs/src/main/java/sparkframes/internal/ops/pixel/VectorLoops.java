@@ -34,7 +34,7 @@ final class VectorLoops extends SampleLoops {
   }
 
   @Override
-  void widen(byte[] from, SampleType type, int[] to, int count) {
+  public void widen(byte[] from, SampleType type, int[] to, int count) {
     if (type == SampleType.FLOAT) {
       widenWords(from, to, count);
     } else if (!CHANGES_WIDTH) {
@@ -67,7 +67,7 @@ final class VectorLoops extends SampleLoops {
   }
 
   @Override
-  void narrow(int[] from, SampleType type, byte[] to, int count) {
+  public void narrow(int[] from, SampleType type, byte[] to, int count) {
     if (type == SampleType.FLOAT) {
       narrowToWords(from, to, count);
     } else if (!CHANGES_WIDTH) {

@@ -28,8 +28,8 @@ public record FrameResize() implements PipelineFunction {
           ValueType.Simple.FRAME,
           """
           Scales a frame to `width` x `height`, each from 1 to 16,384, in its own pixel format. \
-          One of the two may be -1, which keeps the aspect ratio, rounded to even where chroma is \
-          subsampled.
+          One of the two may be -1, which keeps the aspect ratio, rounded to even where that side's \
+          chroma is subsampled.
 
           `filter` is `nearest`, `bilinear`, `bicubic`, `lanczos` or `area`. All but `nearest` are \
           antialiased. `fit` is `stretch`; `contain`, which centres the whole picture on black; or \
@@ -77,11 +77,21 @@ public record FrameResize() implements PipelineFunction {
     int width = arguments.integer("width");
     int height = arguments.integer("height");
     if (width == KEEP_ASPECT) {
-      width = proportional(from.width(), height, from.height(), evenness(from));
+      width =
+          proportional(
+              from.width(), height, from.height(), evenness(from.pixelFormat().chromaShiftX()));
       fit = Fit.STRETCH;
     } else if (height == KEEP_ASPECT) {
-      height = proportional(from.height(), width, from.width(), evenness(from));
+      height =
+          proportional(
+              from.height(), width, from.width(), evenness(from.pixelFormat().chromaShiftY()));
       fit = Fit.STRETCH;
+    }
+    if (Math.max(width, height) > FrameFormat.MAX_SIDE) {
+      throw arguments.invalid(
+          width > height ? "width" : "height",
+          "would be %d for a %s frame, over the limit of %d"
+              .formatted(Math.max(width, height), from, FrameFormat.MAX_SIDE));
     }
     FrameFormat to = from.withSize(width, height);
     return switch (fit) {
@@ -115,8 +125,8 @@ public record FrameResize() implements PipelineFunction {
     return new Placement(frame, left, top, width, height);
   }
 
-  private static int evenness(FrameFormat frame) {
-    return frame.pixelFormat().chromaShiftX() + frame.pixelFormat().chromaShiftY() > 0 ? 2 : 1;
+  private static int evenness(int chromaShift) {
+    return chromaShift > 0 ? 2 : 1;
   }
 
   /** The positive multiple of {@code unit} nearest to {@code side numerator / denominator}. */

@@ -20,10 +20,11 @@ public final class BundledSwscale {
   private BundledSwscale() {}
 
   public static Picture scale(Picture source, FrameFormat target) {
-    if (source.format().equals(target)) {
+    FrameFormat given = source.format();
+    if (given.toString().equals(target.toString()) && given.isFullRange() == target.isFullRange()) {
       // The filter passes such a frame on, and swscale's own copy would miss an odd last chroma
       // row.
-      return source;
+      return new Picture(target, source.data());
     }
     SwsContext context = swscale.sws_alloc_context();
     AVFrame from = allocate(source.format());

@@ -2,6 +2,7 @@ package sparkframes.internal.ops.pixel;
 
 import java.util.List;
 import java.util.SplittableRandom;
+import sparkframes.internal.frame.FrameFormat;
 import sparkframes.testing.TestDevice;
 
 /** Seeded choices for property tests. */
@@ -49,6 +50,22 @@ public final class Trials {
   /** Often tiny, often odd, and sometimes more than two tiles. */
   public static int side(SplittableRandom random) {
     return 1 + random.nextInt(pick(random, List.of(4, 20, 80)));
+  }
+
+  /** The x, y, width and height of a window that cuts no chroma sample. */
+  public static int[] window(SplittableRandom random, FrameFormat frame) {
+    int[] sides = {frame.width(), frame.height()};
+    int[] units = {
+      1 << frame.pixelFormat().chromaShiftX(), 1 << frame.pixelFormat().chromaShiftY()
+    };
+    int[] window = new int[4];
+    for (int axis = 0; axis < 2; axis++) {
+      int unit = units[axis];
+      window[axis] = random.nextInt(sides[axis]) / unit * unit;
+      int room = sides[axis] - window[axis];
+      window[2 + axis] = Math.min((random.nextInt(room) / unit + 1) * unit, room);
+    }
+    return window;
   }
 
   public static <T> T pick(SplittableRandom random, List<T> choices) {

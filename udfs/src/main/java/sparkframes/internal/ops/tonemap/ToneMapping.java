@@ -1,0 +1,107 @@
+package sparkframes.internal.ops.tonemap;
+
+import java.nio.ByteBuffer;
+import sparkframes.internal.gpu.Addresses;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.gpu.Grid;
+import sparkframes.internal.gpu.Kernel;
+import sparkframes.internal.ops.pixel.ColorMix;
+import sparkframes.internal.ops.pixel.PixelSource;
+import sparkframes.internal.ops.pixel.PixelTarget;
+import sparkframes.internal.ops.pixel.RowReader;
+import sparkframes.internal.ops.pixel.RowWriter;
+import sparkframes.internal.ops.pixel.SampleLoops;
+import sparkframes.internal.ops.pixel.Stage;
+import sparkframes.internal.ops.pixel.Words;
+
+/**
+ * Maps each pixel from HDR to SDR.
+ *
+ * @param source gives R'G'B' as floats
+ * @param coding makes the target's samples of such floats
+ */
+record ToneMapping(
+    PixelSource source, boolean isHlg, Gamut gamut, ColorMix coding, PixelTarget target)
+    implements Stage {
+  private static final Kernel KERNEL = Kernel.of(ToneMapping.class, "tonemap", "tonemap");
+
+  @Override
+  public void runOnHost(ByteBuffer from, ByteBuffer to, SampleLoops loops) {
+    int width = target.width();
+    int length = SampleLoops.padded(width);
+    int channels = coding.rows().size();
+    RowReader reader = new RowReader(source, from, width, Math.max(channels, 3), loops);
+    RowWriter writer = new RowWriter(target, to, coding.finish() != ColorMix.Finish.ROUND, loops);
+    float[][] light = new float[3][width];
+    int[][] signal = new int[4][length];
+    int[][] coded = new int[channels][length];
+    int[] zeros = new int[length];
+    for (int y = 0; y < target.height(); y++) {
+      int[][] pixels = reader.read(y);
+      for (int channel = 0; channel < 3; channel++) {
+        toLight(pixels[channel], light[channel]);
+      }
+      if (isHlg) {
+        renderScene(light[0], light[1], light[2]);
+      }
+      compress(light[0], light[1], light[2], gamut.toBt709());
+      for (int channel = 0; channel < 3; channel++) {
+        toSignal(light[channel], signal[channel]);
+      }
+      signal[3] = channels == 4 ? pixels[3] : zeros;
+      coding.apply(loops, signal, zeros, coded, 0, length);
+      writer.write(coded, 0, y, width);
+    }
+  }
+
+  private void toLight(int[] signal, float[] light) {
+    int curve = isHlg ? ToneCurves.HLG_SCENE : ToneCurves.PQ_LIGHT;
+    for (int x = 0; x < light.length; x++) {
+      light[x] = ToneCurves.at(curve, Float.intBitsToFloat(signal[x]));
+    }
+  }
+
+  private static void renderScene(float[] red, float[] green, float[] blue) {
+    for (int x = 0; x < red.length; x++) {
+      float luminance = 0.2627f * red[x] + 0.6780f * green[x] + 0.0593f * blue[x];
+      float gain = ToneCurves.atRootOf(ToneCurves.HLG_GAIN, luminance);
+      red[x] *= gain;
+      green[x] *= gain;
+      blue[x] *= gain;
+    }
+  }
+
+  private static void compress(float[] red, float[] green, float[] blue, float[] matrix) {
+    for (int x = 0; x < red.length; x++) {
+      float r = matrix[0] * red[x] + matrix[1] * green[x] + matrix[2] * blue[x];
+      float g = matrix[3] * red[x] + matrix[4] * green[x] + matrix[5] * blue[x];
+      float b = matrix[6] * red[x] + matrix[7] * green[x] + matrix[8] * blue[x];
+      float gain = ToneCurves.atRootOf(ToneCurves.SDR_GAIN, Math.max(r, Math.max(g, b)));
+      red[x] = Math.max(r * gain, 0);
+      green[x] = Math.max(g * gain, 0);
+      blue[x] = Math.max(b * gain, 0);
+    }
+  }
+
+  private static void toSignal(float[] light, int[] signal) {
+    for (int x = 0; x < light.length; x++) {
+      signal[x] = Float.floatToRawIntBits(ToneCurves.atRootOf(ToneCurves.SDR_SIGNAL, light[x]));
+    }
+  }
+
+  @Override
+  public void launch(GpuStream stream, Addresses sources, Addresses targets) {
+    Words job = new Words();
+    source.writeTo(job);
+    job.add(isHlg ? 1 : 0).addFloats(gamut.toBt709());
+    coding.writeTo(job);
+    target.writeTo(job);
+    stream.launch(
+        KERNEL,
+        Grid.covering(target.width(), target.height(), sources.buffers().size(), 64, 4),
+        sources,
+        targets,
+        ToneCurves.onDevice(stream),
+        job.toArray());
+  }
+}

@@ -1,0 +1,104 @@
+package sparkframes.internal.ops.pixel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.ops.convert.FrameConversions;
+import sparkframes.internal.ops.convert.FrameConvert;
+import sparkframes.internal.ops.geometry.FrameCrop;
+import sparkframes.internal.ops.resize.FrameResizing;
+import sparkframes.internal.ops.resize.ResizeFilter;
+import sparkframes.testing.EachDevice;
+import sparkframes.testing.TestDevice;
+import sparkframes.testing.TestFrames;
+
+/** Each way to run a pipeline against the plain Java loops, bit for bit even for floats. */
+class PipelineTest {
+  @EachDevice
+  void givesThePlainLoopsBytes(TestDevice device) {
+    SplittableRandom random = new SplittableRandom(8);
+    List<String> mismatches = new ArrayList<>();
+    try (Calls calls = new Calls(device)) {
+      for (int round = 0; round < Trials.count(device, 1500); round++) {
+        RandomChain chain = RandomChain.next(random, 1 + round % 3);
+        List<Picture> inputs =
+            List.of(chain.input(), Picture.random(chain.input().format(), round));
+        Pipeline pipeline = chain.pipeline();
+        List<Object> results = calls.run(inputs, pipeline::run);
+        for (int row = 0; row < inputs.size(); row++) {
+          ((Picture) results.get(row))
+              .differenceFrom(runPlainly(pipeline, inputs.get(row)))
+              .ifPresent(difference -> mismatches.add(chain + ": " + difference + "\n"));
+        }
+      }
+    }
+    assertThat(mismatches).isEmpty();
+  }
+
+  @EachDevice
+  void shrinksLongRowsInSegments(TestDevice device) {
+    try (Calls calls = new Calls(device)) {
+      for (String format : List.of("rgb24", "gbrapf32le", "gray16le")) {
+        Picture input = Picture.random(1920, device == TestDevice.EMULATED ? 20 : 1080, "yuv420p");
+        Pipeline converted =
+            FrameConversions.convert(Pipeline.of(input.format()), PixelFormat.of(format));
+        Pipeline pipeline = FrameResizing.resize(converted, 40, 3, ResizeFilter.LANCZOS);
+        Picture result = (Picture) calls.run(List.of(input), pipeline::run).get(0);
+        assertThat(result.differenceFrom(runPlainly(pipeline, input))).as(format).isEmpty();
+      }
+    }
+  }
+
+  @EachDevice
+  void keepsTheOrderOfMoreRowsThanALaunchTakesAndOfMixedFormats(TestDevice device) {
+    List<Picture> inputs = new ArrayList<>();
+    for (int row = 0; row < 80; row++) {
+      inputs.add(
+          Picture.random(
+              TestFrames.format(row < 70 ? 5 : row - 69, 3, row % 75 == 74 ? "gray" : "yuv420p"),
+              row));
+    }
+    try (Calls calls = new Calls(device)) {
+      List<Object> results = calls.batch(new FrameConvert(), inputs, "rgb24");
+      assertThat(results).hasSameSizeAs(inputs);
+      for (int row = 0; row < inputs.size(); row++) {
+        Pipeline alone =
+            FrameConversions.convert(Pipeline.of(inputs.get(row).format()), PixelFormat.RGB24);
+        assertThat(((Picture) results.get(row)).differenceFrom(runPlainly(alone, inputs.get(row))))
+            .isEmpty();
+      }
+    }
+  }
+
+  @EachDevice
+  void freesEarlierRowsWhenALaterOneFails(TestDevice device) {
+    // Closing the workspace fails the test if a buffer has leaked.
+    try (Calls calls = new Calls(device)) {
+      List<Picture> inputs = List.of(Picture.random(8, 8, "gray"), Picture.random(2, 2, "gray"));
+      assertThatThrownBy(() -> calls.batch(new FrameCrop(), inputs, 0, 0, 4, 4))
+          .hasMessageContaining("outside the 2 x 2 gray frame");
+    }
+  }
+
+  private static Picture runPlainly(Pipeline pipeline, Picture input) {
+    byte[] data = input.data();
+    for (Pipeline.Step step : pipeline.store().stages()) {
+      byte[] next = new byte[step.output().sizeBytes()];
+      Arrays.fill(next, (byte) 0xa5);
+      step.stage()
+          .runOnHost(
+              ByteBuffer.wrap(data).order(ByteOrder.LITTLE_ENDIAN),
+              ByteBuffer.wrap(next).order(ByteOrder.LITTLE_ENDIAN),
+              new SampleLoops());
+      data = next;
+    }
+    return new Picture(pipeline.format(), data);
+  }
+}
