@@ -66,6 +66,8 @@ public enum TestDevice {
   }
 
   private static synchronized FramesRuntime emulatedRuntime() {
+    Assumptions.assumeFalse(
+        Boolean.getBoolean("frames.skipEmulated"), "-Dframes.skipEmulated is set");
     HostCompiler.whyUnavailable().ifPresent(Assumptions::abort);
     if (emulated == null || emulated.isPoisoned()) {
       emulated = new FramesRuntime(new FakeDriver(new EmulatedKernels()));
