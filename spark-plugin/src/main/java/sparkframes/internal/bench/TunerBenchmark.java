@@ -1,0 +1,200 @@
+package sparkframes.internal.bench;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.conf.Settings;
+import sparkframes.internal.conf.Settings.ConvolutionChoice;
+import sparkframes.internal.frame.ColorTags;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.function.Arguments;
+import sparkframes.internal.function.Batch;
+import sparkframes.internal.function.FrameFunction;
+import sparkframes.internal.gpu.Addresses;
+import sparkframes.internal.gpu.Gpu;
+import sparkframes.internal.gpu.Pending;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.ops.convolve.FrameConvolve;
+import sparkframes.internal.ops.convolve.Tuner;
+import sparkframes.internal.ops.statistics.FrameMean;
+import sparkframes.internal.runtime.Counter;
+import sparkframes.internal.runtime.Workspace;
+import sparkframes.internal.runtime.Workspaces;
+
+/**
+ * Measures the convolution tuner in a running pipeline, {@code frame_mean(frame_convolve(f, k))}:
+ * what tuning costs on random frame sizes, and its choice against each pinned algorithm.
+ */
+public final class TunerBenchmark {
+  private static final FrameFunction CONVOLVE = new FrameConvolve();
+  private static final FrameFunction MEAN = new FrameMean();
+  private static final int RANDOM_SIZES = 1000;
+  private static final int[][] SIZES = {{224, 224}, {1280, 720}, {1920, 1080}};
+  private static final int[] KERNEL_SIDES = {3, 5, 9, 15, 31, 63};
+  private static final long BATCH_BYTES = 64L << 20;
+  private static final int ROUNDS = 7;
+  private static final double ROUND_SECONDS = 0.008;
+  private static final double SETTLING_SECONDS = 0.06;
+
+  private final Map<ConvolutionChoice, Workspace> workspaces =
+      new EnumMap<>(ConvolutionChoice.class);
+
+  private TunerBenchmark(Scope scope) {
+    FramesConf onGpu = FramesConf.DEFAULTS.with(Settings.DEVICE, "gpu");
+    for (ConvolutionChoice choice : ConvolutionChoice.values()) {
+      workspaces.put(
+          choice, scope.own(Workspaces.open(onGpu.with(Settings.CONVOLUTION, choice.name()))));
+    }
+  }
+
+  /** The argument is a pixel format, rgb24 by default. It needs a GPU. */
+  public static void main(String[] arguments) {
+    PixelFormat format = PixelFormat.of(arguments.length > 0 ? arguments[0] : "rgb24");
+    try (Scope scope = new Scope()) {
+      TunerBenchmark benchmark = new TunerBenchmark(scope);
+      benchmark.randomSizes(format);
+      benchmark.grid(format);
+    }
+  }
+
+  private void randomSizes(PixelFormat pixels) {
+    Workspace tuned = workspace(ConvolutionChoice.AUTO);
+    Gpu gpu = tuned.stream().orElseThrow().gpu();
+    double[][] kernel = Noise.kernel(5, true);
+    try (Scope scope = new Scope()) {
+      Frame largest =
+          Noise.frames(tuned, new FrameFormat(1920, 1080, pixels, ColorTags.UNTAGGED), 1, scope)
+              .get(0);
+      Random random = new Random(1);
+      List<List<Frame>> batches = new ArrayList<>();
+      for (int i = 0; i < RANDOM_SIZES; i++) {
+        FrameFormat format =
+            largest.format().withSize(random.nextInt(1, 1921), random.nextInt(1, 1081));
+        batches.add(
+            List.of(scope.own(new Frame(format, largest.pixels().slice(0, format.sizeBytes())))));
+      }
+      // Pinned runs come first: they load the kernels and warm the JVM, and the tuner stays cold.
+      double bestPinned = Double.POSITIVE_INFINITY;
+      for (int round = 0; round < 3; round++) {
+        for (ConvolutionChoice pinned : pinnedChoices()) {
+          bestPinned = Math.min(bestPinned, seconds(pinned, batches, kernel, 0));
+        }
+      }
+      double total = RANDOM_SIZES * seconds(ConvolutionChoice.AUTO, batches, kernel, 0);
+      System.out.printf(
+          Locale.ROOT,
+          "%s, %s%n%d random sizes, 5 x 5: %.1f ms (best pinned %.1f), %.1f %% of it tuning, %d hits, %d misses%n",
+          gpu.name(),
+          pixels,
+          RANDOM_SIZES,
+          1e3 * total,
+          1e3 * RANDOM_SIZES * bestPinned,
+          Tuner.of(gpu).spentMicros() / 1e4 / total,
+          tuned.counters().get(Counter.TUNER_HITS),
+          tuned.counters().get(Counter.TUNER_MISSES));
+    }
+  }
+
+  private void grid(PixelFormat pixels) {
+    System.out.println("Microseconds a batch: tuned, then pinned to " + pinnedChoices());
+    double worst = 0;
+    for (int[] size : SIZES) {
+      FrameFormat format = new FrameFormat(size[0], size[1], pixels, ColorTags.UNTAGGED);
+      int count = (int) Math.min(Addresses.CAPACITY, BATCH_BYTES / format.sizeBytes());
+      try (Scope scope = new Scope()) {
+        List<Frame> frames = Noise.frames(workspace(ConvolutionChoice.AUTO), format, count, scope);
+        for (int side : KERNEL_SIDES) {
+          for (boolean separable : List.of(false, true)) {
+            System.out.printf(
+                "%4d x %4d, %2d x %2d %-9s",
+                size[0], size[1], side, side, separable ? "separable" : "");
+            worst = Math.max(worst, cell(List.of(frames), Noise.kernel(side, separable)));
+          }
+        }
+      }
+    }
+    System.out.printf(
+        Locale.ROOT, "At worst, tuned takes %.3f times the best pinned time.%n", worst);
+  }
+
+  /** Prints one row, and gives the tuned time over the best pinned one. */
+  private double cell(List<List<Frame>> batch, double[][] kernel) {
+    seconds(ConvolutionChoice.AUTO, batch, kernel, SETTLING_SECONDS);
+    Map<ConvolutionChoice, Double> pinned = new EnumMap<>(ConvolutionChoice.class);
+    pinnedChoices()
+        .forEach(choice -> pinned.put(choice, seconds(choice, batch, kernel, ROUND_SECONDS)));
+    ConvolutionChoice best = Collections.min(pinned.keySet(), Comparator.comparing(pinned::get));
+    // The two take turns, so that a drift in the clock rate touches both.
+    double[] tunedRounds = new double[ROUNDS];
+    double[] bestRounds = new double[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+      tunedRounds[round] = seconds(ConvolutionChoice.AUTO, batch, kernel, ROUND_SECONDS);
+      bestRounds[round] = seconds(best, batch, kernel, ROUND_SECONDS);
+    }
+    // Means, since a median would hide the tuner's occasional trials.
+    double tuned = Arrays.stream(tunedRounds).sum() / ROUNDS;
+    double fastest = Arrays.stream(bestRounds).sum() / ROUNDS;
+    pinned.put(best, fastest);
+    System.out.printf(Locale.ROOT, " %7.0f |", 1e6 * tuned);
+    pinned.values().forEach(seconds -> System.out.printf(Locale.ROOT, " %7.0f", 1e6 * seconds));
+    System.out.printf(Locale.ROOT, " | %.3f%n", tuned / fastest);
+    return tuned / fastest;
+  }
+
+  /** The time of one batch. As in a query, a batch is queued before the one before it is read. */
+  private double seconds(
+      ConvolutionChoice choice, List<List<Frame>> batches, double[][] kernel, double leastSeconds) {
+    Workspace workspace = workspace(choice);
+    long start = System.nanoTime();
+    long count = 0;
+    Pending<?> inFlight = Pending.ready(List.of());
+    do {
+      for (List<Frame> frames : batches) {
+        Pending<?> queued = queue(workspace, frames, kernel);
+        workspace.stream().orElseThrow().endBatch();
+        inFlight.get();
+        inFlight = queued;
+        count++;
+      }
+    } while (System.nanoTime() - start < leastSeconds * 1e9);
+    inFlight.get();
+    return (System.nanoTime() - start) / 1e9 / count;
+  }
+
+  private static Pending<?> queue(Workspace workspace, List<Frame> frames, double[][] kernel) {
+    try (Batch batch = new Batch(workspace, true);
+        Scope scope = new Scope()) {
+      List<Arguments> rows =
+          frames.stream()
+              .map(
+                  frame ->
+                      new Arguments(CONVOLVE.signature(), List.of(frame, kernel, "reflect101")))
+              .toList();
+      List<Arguments> filtered =
+          CONVOLVE.apply(batch, rows).get().stream()
+              .map(frame -> new Arguments(MEAN.signature(), List.of(scope.own((Frame) frame), 0)))
+              .toList();
+      return MEAN.apply(batch, filtered);
+    }
+  }
+
+  private Workspace workspace(ConvolutionChoice choice) {
+    return Objects.requireNonNull(workspaces.get(choice));
+  }
+
+  private static Set<ConvolutionChoice> pinnedChoices() {
+    return EnumSet.complementOf(EnumSet.of(ConvolutionChoice.AUTO));
+  }
+}
