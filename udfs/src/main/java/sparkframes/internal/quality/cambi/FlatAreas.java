@@ -4,7 +4,7 @@ import static sparkframes.internal.quality.cambi.CambiPlan.MASK_REACH;
 
 import java.util.Arrays;
 import sparkframes.internal.frame.Frame;
-import sparkframes.internal.quality.PlaneRows;
+import sparkframes.internal.ops.samples.PlaneRows;
 
 /**
  * CAMBI's first stage on the CPU: 10-bit luma without dither, and the mask of its flat areas, both
@@ -17,25 +17,28 @@ final class FlatAreas {
   private final int[] sourceColumns;
   private final int[] sourceRows;
   private final int[] shifted;
+  private final int[] squareCounts;
   private final int[] frameRow;
   private final int[][] levels;
-  private final boolean[][] mask;
+  private final int[][] mask;
 
   FlatAreas(CambiPlan plan) {
     this.plan = plan;
     sourceColumns = plan.sourceColumns();
     sourceRows = plan.sourceRows();
     shifted = new int[plan.width()];
+    squareCounts = new int[plan.width()];
     frameRow = new int[plan.format().width()];
     levels = new int[plan.height(0)][plan.width(0)];
-    mask = new boolean[plan.height(0)][plan.width(0)];
+    mask = new int[plan.height(0)][plan.width(0)];
   }
 
   int[][] levels() {
     return levels;
   }
 
-  boolean[][] mask() {
+  /** 0 in flat areas, and all ones elsewhere. */
+  int[][] mask() {
     return mask;
   }
 
@@ -91,9 +94,9 @@ final class FlatAreas {
 
   private void readRow(PlaneRows luma, int y, int[] out) {
     if (out.length == frameRow.length) {
-      luma.read(sourceRows[y], out);
+      luma.read(sourceRows[y], out, 0);
     } else {
-      luma.read(sourceRows[y], frameRow);
+      luma.read(sourceRows[y], frameRow, 0);
       for (int x = 0; x < out.length; x++) {
         out[x] = frameRow[sourceColumns[x]];
       }
@@ -118,21 +121,31 @@ final class FlatAreas {
   }
 
   private static void keepSampled(int[] row, int halvings, int[] out) {
-    for (int x = 0; x < out.length; x++) {
-      out[x] = row[x << halvings];
+    if (halvings == 0) {
+      System.arraycopy(row, 0, out, 0, out.length);
+    } else {
+      for (int x = 0; x < out.length; x++) {
+        out[x] = row[2 * x];
+      }
     }
   }
 
-  private void maskRow(int[] columnCounts, int halvings, boolean[] out) {
-    int width = columnCounts.length;
-    int threshold = plan.flatThreshold();
-    int count = Arrays.stream(columnCounts, 0, Math.min(width, MASK_REACH)).sum();
-    for (int x = 0; x < width; x++) {
-      count += x + MASK_REACH < width ? columnCounts[x + MASK_REACH] : 0;
-      if ((x & halvings) == 0) {
-        out[x >> halvings] = (threshold - count) >>> 31 != 0;
-      }
-      count -= x >= MASK_REACH ? columnCounts[x - MASK_REACH] : 0;
+  private void maskRow(int[] columnCounts, int halvings, int[] out) {
+    int[] counts = squareCounts;
+    System.arraycopy(columnCounts, 0, counts, 0, counts.length);
+    for (int distance = 1; distance <= MASK_REACH && distance < counts.length; distance++) {
+      int kept = counts.length - distance;
+      System.arraycopy(columnCounts, distance, shifted, 0, kept);
+      Arrays.fill(shifted, kept, counts.length, 0);
+      add(shifted, counts);
+      System.arraycopy(columnCounts, 0, shifted, distance, kept);
+      Arrays.fill(shifted, 0, distance, 0);
+      add(shifted, counts);
+    }
+    keepSampled(counts, halvings, out);
+    int least = plan.flatThreshold() + 1;
+    for (int x = 0; x < out.length; x++) {
+      out[x] = (out[x] - least) >> 31;
     }
   }
 

@@ -14,6 +14,7 @@ final class HostCambi {
   private final FlatAreas flatAreas;
   private final Visibility.Step[] steps;
   private final int[][][] pictures = new int[SCALES][][];
+  private final int[][][] masks = new int[SCALES][][];
   private final WindowCounts windows;
   private final float[] reciprocals;
   private final int[] contrasts;
@@ -29,8 +30,10 @@ final class HostCambi {
     flatAreas = new FlatAreas(plan);
     steps = plan.steps();
     pictures[0] = flatAreas.levels();
+    masks[0] = flatAreas.mask();
     for (int scale = 1; scale < SCALES; scale++) {
       pictures[scale] = new int[plan.height(scale)][plan.width(scale)];
+      masks[scale] = new int[plan.height(scale)][plan.width(scale)];
     }
     firstLevel = plan.lowestLevel() - steps.length;
     levelCount = Math.max(0, plan.highestLevel() + steps.length + 1 - firstLevel);
@@ -51,8 +54,9 @@ final class HostCambi {
       filterModes(picture);
       if (scale + 1 < SCALES) {
         halve(picture, pictures[scale + 1]);
+        halve(masks[scale], masks[scale + 1]);
       }
-      keepCounted(picture, scale);
+      keepCounted(picture, masks[scale]);
       findContrasts(picture);
       sums[scale] = sumLargest(plan.pooledPixels(scale));
     }
@@ -78,14 +82,20 @@ final class HostCambi {
     }
   }
 
-  /** The value that two of three share, else the least; without branches, so it vectorizes. */
+  /** The value that two of three share, else the least. Only loops this short are vectorized. */
   private static void modes(int[] first, int[] second, int[] third, int[] out) {
     for (int x = 0; x < out.length; x++) {
-      int low = Math.min(first[x], second[x]);
-      int high = Math.max(first[x], second[x]);
-      int median = Math.max(low, Math.min(high, third[x]));
-      int medianIsNotLargest = (median - Math.max(high, third[x])) >> 31;
-      out[x] = median + ((Math.min(low, third[x]) - median) & medianIsNotLargest);
+      out[x] = Math.min(first[x], Math.min(second[x], third[x]));
+    }
+    raiseToShared(first, second, out);
+    raiseToShared(first, third, out);
+    raiseToShared(second, third, out);
+  }
+
+  private static void raiseToShared(int[] one, int[] other, int[] out) {
+    for (int x = 0; x < out.length; x++) {
+      int areEqual = ((one[x] ^ other[x]) - 1) >> 31;
+      out[x] = Math.max(out[x], one[x] & areEqual);
     }
   }
 
@@ -100,15 +110,16 @@ final class HostCambi {
   }
 
   /** Turns each level into its place in the windows' counts, or into NONE. */
-  private void keepCounted(int[][] picture, int scale) {
+  private void keepCounted(int[][] picture, int[][] mask) {
     for (int y = 0; y < picture.length; y++) {
-      int[] row = picture[y];
-      boolean[] mask = flatAreas.mask()[y << scale];
-      for (int x = 0; x < row.length; x++) {
-        int place = row[x] - firstLevel;
-        int unmasked = mask[x << scale] ? 0 : NONE;
-        row[x] = place | ((place | (levelCount - 1 - place)) >> 31) | unmasked;
-      }
+      keepCounted(picture[y], mask[y], firstLevel, levelCount - 1);
+    }
+  }
+
+  private static void keepCounted(int[] row, int[] mask, int firstLevel, int lastPlace) {
+    for (int x = 0; x < row.length; x++) {
+      int place = row[x] - firstLevel;
+      row[x] = place | ((place | (lastPlace - place)) >> 31) | mask[x];
     }
   }
 

@@ -16,7 +16,7 @@ import sparkframes.internal.memory.Buffer;
 import sparkframes.internal.quality.FramePair;
 import sparkframes.internal.quality.MetricFormats;
 import sparkframes.internal.quality.MetricRuns;
-import sparkframes.internal.quality.PlaneRows;
+import sparkframes.internal.ops.samples.PlaneRows;
 
 /** Peak signal-to-noise ratio in decibels, from exact sums of squared errors. */
 public final class Psnr {
@@ -63,14 +63,14 @@ public final class Psnr {
   private static long squaredError(FramePair pair, int plane) {
     PlaneRows reference = new PlaneRows(pair.reference(), plane);
     PlaneRows distorted = new PlaneRows(pair.distorted(), plane);
-    int[] referenceRow = new int[reference.width()];
-    int[] distortedRow = new int[reference.width()];
+    int[] referenceRow = new int[reference.length()];
+    int[] distortedRow = new int[reference.length()];
     int width = MetricFormats.scoredWidth(pair.format(), plane);
     boolean isNarrow = pair.format().pixelFormat().bytesPerSample() == 1;
     long total = 0;
     for (int y = 0; y < MetricFormats.scoredHeight(pair.format(), plane); y++) {
-      reference.read(y, referenceRow);
-      distorted.read(y, distortedRow);
+      reference.read(y, referenceRow, 0);
+      distorted.read(y, distortedRow, 0);
       total +=
           isNarrow
               ? narrowRowError(referenceRow, distortedRow, width)

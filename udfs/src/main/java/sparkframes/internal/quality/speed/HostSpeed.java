@@ -5,7 +5,7 @@ import static sparkframes.internal.quality.speed.SpeedPlan.BLOCK_SIDE;
 
 import java.util.List;
 import sparkframes.internal.frame.Frame;
-import sparkframes.internal.quality.PlaneRows;
+import sparkframes.internal.ops.samples.PlaneRows;
 
 /** Models chroma planes on the CPU. */
 final class HostSpeed {
@@ -54,10 +54,10 @@ final class HostSpeed {
 
   private float[] shrink(PlaneRows plane) {
     float[] shrunk = new float[width * height];
-    int[] samples = new int[plane.width()];
+    int[] samples = new int[plane.length()];
     for (int y = 0; y < height; y++) {
       for (int line = 0; line < down.span(); line++) {
-        plane.read(down.starts()[y] + line, samples);
+        plane.read(down.starts()[y] + line, samples, 0);
         float weight = down.weights()[y * down.span() + line] * plan.sampleScale();
         addRow(samples, weight, shrunk, y * width);
       }

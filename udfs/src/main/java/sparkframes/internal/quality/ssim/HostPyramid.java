@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import sparkframes.internal.frame.Frame;
-import sparkframes.internal.quality.PlaneRows;
+import sparkframes.internal.ops.samples.PlaneRows;
 
 /** Builds the levels of one frame on the CPU, each as an array of rows. */
 final class HostPyramid {
@@ -24,8 +24,8 @@ final class HostPyramid {
     int side = pyramid.boxSide();
     float weight = pyramid.boxWeight();
     PlaneRows luma = new PlaneRows(frame, 0);
-    int[] samples = new int[luma.width()];
-    int[] columns = new int[luma.width()];
+    int[] samples = new int[luma.length()];
+    int[] columns = new int[luma.length()];
     double[] sums = new double[level.width()];
     // A power of two rounds no product, so a column may be added up before it is weighed.
     int rowsAtOnce = Integer.bitCount(side) == 1 ? side : 1;
@@ -34,9 +34,9 @@ final class HostPyramid {
       Arrays.fill(sums, 0);
       for (int line = 0; line < side; line += rowsAtOnce) {
         int top = y * side - side / 2 + line;
-        luma.read(Pyramid.mirror(top, frame.format().height()), columns);
+        luma.read(Pyramid.mirror(top, frame.format().height()), columns, 0);
         for (int below = 1; below < rowsAtOnce; below++) {
-          luma.read(Pyramid.mirror(top + below, frame.format().height()), samples);
+          luma.read(Pyramid.mirror(top + below, frame.format().height()), samples, 0);
           add(samples, columns);
         }
         addBoxes(columns, side, weight, sums);
@@ -56,8 +56,16 @@ final class HostPyramid {
   }
 
   private static void addBoxes(int[] columns, int side, float weight, double[] sums) {
+    int firstInside = side == 1 ? 0 : 1;
+    int endInside = Math.min(sums.length, (columns.length + side / 2) / side);
     for (int offset = -(side / 2); offset < side - side / 2; offset++) {
-      for (int x = 0; x < sums.length; x++) {
+      for (int x = 0; x < firstInside; x++) {
+        sums[x] += columns[Pyramid.mirror(offset, columns.length)] * weight;
+      }
+      for (int x = firstInside, at = x * side + offset; x < endInside; x++, at += side) {
+        sums[x] += columns[at] * weight;
+      }
+      for (int x = endInside; x < sums.length; x++) {
         sums[x] += columns[Pyramid.mirror(x * side + offset, columns.length)] * weight;
       }
     }
