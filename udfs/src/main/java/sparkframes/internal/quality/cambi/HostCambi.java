@@ -82,20 +82,29 @@ final class HostCambi {
     }
   }
 
-  /** The value that two of three share, else the least. Only loops this short are vectorized. */
+  /**
+   * The value that two of three share, else the least. Java 17 vectorizes only short loops, and
+   * none with a branch or {@code Math.min}.
+   */
   private static void modes(int[] first, int[] second, int[] third, int[] out) {
-    for (int x = 0; x < out.length; x++) {
-      out[x] = Math.min(first[x], Math.min(second[x], third[x]));
-    }
-    raiseToShared(first, second, out);
-    raiseToShared(first, third, out);
-    raiseToShared(second, third, out);
+    takeLesser(first, second, out);
+    takeLesser(out, third, out);
+    takeShared(first, second, out);
+    takeShared(first, third, out);
+    takeShared(second, third, out);
   }
 
-  private static void raiseToShared(int[] one, int[] other, int[] out) {
+  private static void takeLesser(int[] one, int[] other, int[] out) {
+    for (int x = 0; x < out.length; x++) {
+      int excess = one[x] - other[x];
+      out[x] = other[x] + (excess & (excess >> 31));
+    }
+  }
+
+  private static void takeShared(int[] one, int[] other, int[] out) {
     for (int x = 0; x < out.length; x++) {
       int areEqual = ((one[x] ^ other[x]) - 1) >> 31;
-      out[x] = Math.max(out[x], one[x] & areEqual);
+      out[x] ^= (out[x] ^ one[x]) & areEqual;
     }
   }
 

@@ -13,10 +13,10 @@ import sparkframes.internal.gpu.Grid;
 import sparkframes.internal.gpu.Kernel;
 import sparkframes.internal.gpu.Pending;
 import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.ops.samples.PlaneRows;
 import sparkframes.internal.quality.FramePair;
 import sparkframes.internal.quality.MetricFormats;
 import sparkframes.internal.quality.MetricRuns;
-import sparkframes.internal.ops.samples.PlaneRows;
 
 /** Peak signal-to-noise ratio in decibels, from exact sums of squared errors. */
 public final class Psnr {

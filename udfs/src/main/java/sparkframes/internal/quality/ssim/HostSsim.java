@@ -70,8 +70,8 @@ final class HostSsim {
     for (int x = 0; x < products.length; x++) {
       float first = referenceMeans[x];
       float second = distortedMeans[x];
-      float firstVariance = Math.max(0, referenceSquares[x] - first * first);
-      float secondVariance = Math.max(0, distortedSquares[x] - second * second);
+      float firstVariance = atLeastZero(referenceSquares[x] - first * first);
+      float secondVariance = atLeastZero(distortedSquares[x] - second * second);
       float covariance = products[x] - first * second;
       float deviations = (float) Math.sqrt(firstVariance * secondVariance);
       if (deviations == 0 && covariance < 0) {
@@ -89,6 +89,11 @@ final class HostSsim {
       sums[2] += (long) (structure * Similarity.FIXED_ONE);
       sums[3] += (long) (luminance * contrast * structure * Similarity.FIXED_ONE);
     }
+  }
+
+  /** Exact, and quicker than {@code Math.max}, which also orders NaN and signed zeros. */
+  private static float atLeastZero(float value) {
+    return (value + Math.abs(value)) * 0.5f;
   }
 
   /** The reference's own part: the mean and the mean square of each window. */
