@@ -1,0 +1,35 @@
+package sparkframes.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a check that ruins its process, as poisoning a CUDA context does, in a JVM of its own. */
+public final class ChildJvm {
+  private ChildJvm() {}
+
+  public static void assertSucceeds(Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of(arguments));
+    Path log = Files.createTempFile("child", ".log");
+    Process child =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      boolean succeeded = child.waitFor(3, TimeUnit.MINUTES) && child.exitValue() == 0;
+      assertThat(succeeded).withFailMessage(Files.readString(log)).isTrue();
+    } finally {
+      child.destroyForcibly();
+      Files.delete(log);
+    }
+  }
+}
