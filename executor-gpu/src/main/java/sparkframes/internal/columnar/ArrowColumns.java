@@ -3,6 +3,7 @@ package sparkframes.internal.columnar;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -15,11 +16,21 @@ import org.apache.spark.sql.vectorized.ArrowColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
+import sparkframes.internal.conf.Settings;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
 import sparkframes.internal.memory.Scope;
+import sparkframes.internal.memory.Sizes;
+import sparkframes.internal.memory.Waits;
+import sparkframes.internal.runtime.FramesRuntime;
 
 /** Builds Arrow-backed columns of any Spark type. Whoever makes a batch also closes it. */
 public final class ArrowColumns {
   private static final BufferAllocator ALLOCATOR = new RootAllocator();
+
+  /** Capped. Frames are not in it: their vectors lie over memory that has its own cap. */
+  private static final BufferAllocator VALUES =
+      ALLOCATOR.newChildAllocator("values", 0, Long.MAX_VALUE);
 
   private ArrowColumns() {}
 
@@ -30,12 +41,35 @@ public final class ArrowColumns {
    *     strings, or nulls
    */
   public static ColumnVector of(DataType type, List<? extends @Nullable Object> values) {
+    long capBytes = FramesRuntime.current().arrowCapBytes();
+    VALUES.setLimit(capBytes);
+    ColumnVector column = tryToBuild(type, values);
+    if (column == null) {
+      column = Waits.retryBriefly(() -> tryToBuild(type, values), () -> {});
+    }
+    if (column == null) {
+      throw new FramesException(
+          ErrorCode.OUT_OF_MEMORY,
+          ("A column of %d %s values does not fit under the executor's cap of %s; lower %s, or"
+                  + " raise %s and -XX:MaxDirectMemorySize.")
+              .formatted(
+                  values.size(),
+                  type.simpleString(),
+                  Sizes.describe(capBytes),
+                  Settings.BATCH_BYTES.key(),
+                  Settings.ARROW_MEMORY.key()));
+    }
+    return column;
+  }
+
+  private static @Nullable ColumnVector tryToBuild(
+      DataType type, List<? extends @Nullable Object> values) {
     StructType schema = new StructType().add("value", type);
     VectorSchemaRoot root =
         VectorSchemaRoot.create(
             ArrowUtils.toArrowSchema(
                 schema, "UTC", /* errorOnDuplicatedFieldNames= */ false, /* largeVarTypes= */ true),
-            ALLOCATOR);
+            VALUES);
     try (Scope onFailure = new Scope()) {
       onFailure.own(root::close);
       root.getVector(0).setInitialCapacity(values.size());
@@ -49,6 +83,8 @@ public final class ArrowColumns {
       ColumnVector column = new ArrowColumnVector(root.getVector(0));
       onFailure.keepAll();
       return column;
+    } catch (OutOfMemoryException e) {
+      return null;
     }
   }
 

@@ -82,6 +82,13 @@ public final class Settings {
               "half of the machine or container",
               "Most memory outside the heap that one executor takes for frames."));
 
+  public static final Setting<Optional<Long>> ARROW_MEMORY =
+      declare(
+          Setting.bytes(
+              PREFIX + "arrow.memory",
+              "the size of the heap",
+              "Most direct memory that one executor takes for Arrow columns other than frames."));
+
   public static final Setting<Boolean> DEBUG_LEAKS =
       declare(
           Setting.flag(

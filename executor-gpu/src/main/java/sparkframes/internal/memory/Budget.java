@@ -55,6 +55,7 @@ public final class Budget {
     private boolean closed;
     private boolean stalled;
     private boolean hasReader;
+    private long departuresSeen;
     private long reservedBytes;
     private long reservedForReaderBytes;
     private long readerBytes;
@@ -85,6 +86,7 @@ public final class Budget {
       synchronized (Budget.this) {
         if (!isAdmitted && !closed) {
           owner = Thread.currentThread();
+          departuresSeen = departures;
           admitted.add(this);
           isAdmitted = true;
         }
@@ -98,21 +100,21 @@ public final class Budget {
     }
 
     /**
-     * Waits until another task has left. False, at once, if there is no other task that can still
-     * make progress, so that tasks never wait for each other in a circle.
+     * Waits until another task has left since the last call. False, at once, if there is no other
+     * task that can still make progress, so that tasks never wait for each other in a circle.
      */
     public boolean awaitDeparture() {
       synchronized (Budget.this) {
-        long departuresBefore = departures;
         stalled = true;
         try {
-          while (departures == departuresBefore) {
+          while (departures == departuresSeen) {
             if (admitted.stream().allMatch(other -> other.stalled || other.isOnThisThread())) {
               return false;
             }
             throwIfCancelled.run();
             Waits.on(Budget.this, CANCELLATION_POLL_MILLIS);
           }
+          departuresSeen = departures;
           // Taken now, or the next task in the queue would have it before the retry.
           reservedBytes = claimBytes() + Math.max(0, Math.min(reservedBytes, unclaimedBytes()));
           return true;
@@ -143,7 +145,11 @@ public final class Budget {
 
     void giveBack(long bytes, boolean forReader) {
       synchronized (Budget.this) {
+        long claimBefore = claimBytes();
         add(-bytes, forReader);
+        if (claimBytes() < claimBefore) {
+          Budget.this.notifyAll();
+        }
       }
     }
 
@@ -178,7 +184,7 @@ public final class Budget {
     private void awaitTurn(long totalBytes) {
       queue.addLast(this);
       try {
-        while (!isAdmitted && !closed && !mayEnter(totalBytes)) {
+        while (!isAdmitted && !mayEnter(totalBytes)) {
           throwIfCancelled.run();
           Waits.on(Budget.this, CANCELLATION_POLL_MILLIS);
         }

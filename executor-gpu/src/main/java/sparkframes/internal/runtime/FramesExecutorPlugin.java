@@ -2,6 +2,8 @@ package sparkframes.internal.runtime;
 
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.MetricRegistry;
+import java.lang.System.Logger.Level;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -9,7 +11,10 @@ import java.util.function.ToLongFunction;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
+import sparkframes.internal.columnar.ArrowColumns;
 import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.conf.Setting;
+import sparkframes.internal.conf.Settings;
 import sparkframes.internal.memory.BlockPool;
 
 /** Checks the settings when an executor starts, tells the runtime its GPUs, and shows gauges. */
@@ -21,6 +26,7 @@ public final class FramesExecutorPlugin implements ExecutorPlugin {
     FramesConf conf = FramesConf.from(key -> spark.contains(key) ? spark.get(key) : null);
     FramesRuntime.current().configure(conf, SparkTenant.gpuAddresses(context.resources()));
     registerGauges(context.metricRegistry());
+    warnOfUnknownSettings(spark);
   }
 
   /** The context stays open: in local mode the JVM may start another SparkContext. */
@@ -31,7 +37,17 @@ public final class FramesExecutorPlugin implements ExecutorPlugin {
     runtime.trim();
   }
 
-  static void registerGauges(MetricRegistry registry) {
+  private static void warnOfUnknownSettings(SparkConf spark) {
+    List<String> known = Settings.all().stream().map(Setting::key).toList();
+    Arrays.stream(spark.getAllWithPrefix(Settings.PREFIX))
+        .map(setting -> Settings.PREFIX + setting._1())
+        .filter(key -> !known.contains(key))
+        .forEach(key -> Log.write(Level.WARNING, key + " is not a setting, and is ignored.", null));
+  }
+
+  private static void registerGauges(MetricRegistry registry) {
+    Gauge<Long> arrowBytes = ArrowColumns::allocatedBytes;
+    registry.register("arrow.heldBytes", arrowBytes);
     registerPool(registry, "device", Gauges::device);
     registerPool(registry, "pinned", Gauges::pinned);
     registerPool(registry, "host", Gauges::host);

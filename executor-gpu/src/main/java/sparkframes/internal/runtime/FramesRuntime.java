@@ -43,6 +43,7 @@ public final class FramesRuntime implements Resource {
   private final AtomicInteger workspaces = new AtomicInteger();
   private final AtomicLong reclaimedBuffers = new AtomicLong();
   private final AtomicBoolean trimScheduled = new AtomicBoolean();
+  private volatile long arrowCapBytes = Runtime.getRuntime().maxMemory();
   private volatile long lastCloseNanos;
   private volatile FramesConf executorConf = FramesConf.DEFAULTS;
   private volatile List<String> ownedGpus = List.of();
@@ -74,9 +75,14 @@ public final class FramesRuntime implements Resource {
     long hostCapBytes = setting(conf, Settings.HOST_MEMORY).orElse(MACHINE_BYTES / 2);
     hostBudget.setCap(hostCapBytes);
     hostPool.setCap(hostCapBytes);
+    arrowCapBytes = setting(conf, Settings.ARROW_MEMORY).orElse(Runtime.getRuntime().maxMemory());
     Workspace workspace = new LeasedWorkspace(this, conf, tenant);
     workspaces.incrementAndGet();
     return workspace;
+  }
+
+  public long arrowCapBytes() {
+    return arrowCapBytes;
   }
 
   public Driver driver() {

@@ -28,7 +28,6 @@ final class LeasedWorkspace implements Workspace {
 
   private static final int DEFAULT_BATCHES_IN_CAP = 64;
   private static final int BATCHES_RESERVED = 8;
-  private static final long PATIENCE_NANOS = 2_000_000_000L;
 
   private final FramesRuntime runtime;
   private final FramesConf conf;
@@ -74,8 +73,14 @@ final class LeasedWorkspace implements Workspace {
       enterHost();
     }
     Buffer buffer = host.tryAllocate(sizeBytes, null, true);
+    if (buffer == null && sizeBytes <= hostCapBytes) {
+      long start = System.nanoTime();
+      buffer =
+          Waits.retryBriefly(() -> host.tryAllocate(sizeBytes, null, true), this::throwIfCancelled);
+      counters.add(Counter.MEMORY_WAIT_TIME, System.nanoTime() - start);
+    }
     if (buffer == null) {
-      buffer = allocateHostPatiently(sizeBytes);
+      throw outOfHostMemory(sizeBytes);
     }
     long usedBytes = hostAccount.usedBytes();
     long peakBefore = peakHostBytes.getAndAccumulate(usedBytes, Math::max);
@@ -192,21 +197,8 @@ final class LeasedWorkspace implements Workspace {
     counters.add(Counter.MEMORY_WAIT_TIME, System.nanoTime() - start);
   }
 
-  private Buffer allocateHostPatiently(long sizeBytes) {
-    long start = System.nanoTime();
-    try {
-      while (sizeBytes <= hostCapBytes && System.nanoTime() - start < PATIENCE_NANOS) {
-        throwIfCancelled();
-        Waits.pause(2);
-        Buffer buffer = host.tryAllocate(sizeBytes, null, true);
-        if (buffer != null) {
-          return buffer;
-        }
-      }
-    } finally {
-      counters.add(Counter.MEMORY_WAIT_TIME, System.nanoTime() - start);
-    }
-    throw new FramesException(
+  private FramesException outOfHostMemory(long sizeBytes) {
+    return new FramesException(
         ErrorCode.OUT_OF_MEMORY,
         ("The task needs %s of host memory beside the %s that it holds, and that does not fit"
                 + " under the executor's cap of %s; raise %s.")

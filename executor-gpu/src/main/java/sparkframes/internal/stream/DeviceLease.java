@@ -30,8 +30,6 @@ public final class DeviceLease {
   /** A batch's input, and what functions make of it: RGB is twice the size, floats eight times. */
   private static final int BATCHES_RESERVED_FOR_FUNCTIONS = 6;
 
-  private static final long READER_PATIENCE_NANOS = 2_000_000_000L;
-
   /** JCuda wraps pinned memory in a ByteBuffer. */
   private static final long LARGEST_PINNED_BYTES = 1L << 30;
 
@@ -130,7 +128,10 @@ public final class DeviceLease {
     }
     Buffer buffer = tryAllocate(sizeBytes, queue, forReader);
     if (buffer == null && forReader && sizeBytes <= capBytes) {
-      buffer = allocatePatiently(sizeBytes, queue);
+      // A decoder cannot repeat a step with half the batch.
+      long start = System.nanoTime();
+      buffer = Waits.retryBriefly(() -> tryAllocate(sizeBytes, queue, true), this::throwIfHopeless);
+      counters.add(Counter.MEMORY_WAIT_TIME, System.nanoTime() - start);
     }
     if (buffer == null) {
       throw outOfMemory(sizeBytes);
@@ -164,19 +165,6 @@ public final class DeviceLease {
     while (buffer == null && sizeBytes <= capBytes && gpu.evictOne()) {
       buffer = device.tryAllocate(sizeBytes, queue, forReader);
     }
-    return buffer;
-  }
-
-  /** A decoder cannot repeat a step, so it waits a little for batches in flight to be freed. */
-  private @Nullable Buffer allocatePatiently(long sizeBytes, Fence.Queue queue) {
-    long start = System.nanoTime();
-    Buffer buffer = null;
-    while (buffer == null && System.nanoTime() - start < READER_PATIENCE_NANOS) {
-      throwIfHopeless();
-      Waits.pause(2);
-      buffer = tryAllocate(sizeBytes, queue, true);
-    }
-    counters.add(Counter.MEMORY_WAIT_TIME, System.nanoTime() - start);
     return buffer;
   }
 

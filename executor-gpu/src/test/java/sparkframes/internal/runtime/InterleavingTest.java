@@ -1,7 +1,5 @@
 package sparkframes.internal.runtime;
 
-import sparkframes.testing.Logs;
-import sparkframes.internal.memory.Resource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -28,7 +26,9 @@ import sparkframes.internal.gpu.GpuStream;
 import sparkframes.internal.gpu.Marker;
 import sparkframes.internal.gpu.Pending;
 import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.memory.Resource;
 import sparkframes.internal.stream.Samples;
+import sparkframes.testing.Logs;
 
 /**
  * Tasks on several threads allocate, launch, free, cancel and reset at random under a tight cap.

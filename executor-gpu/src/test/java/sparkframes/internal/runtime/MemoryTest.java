@@ -78,10 +78,16 @@ class MemoryTest {
         () -> {
           try (Workspace workspace =
               machine.open(
-                  "device", device, "gpu.memory", "1m", "host.memory", "1m", "batch.bytes", "50k")) {
+                  "device",
+                  device,
+                  "gpu.memory",
+                  "1m",
+                  "host.memory",
+                  "1m",
+                  "batch.bytes",
+                  "50k")) {
             workspace.reserveDevice(100 * KIB);
-            workspace
-                .stream()
+            workspace.stream()
                 .ifPresentOrElse(
                     stream -> stream.fill(stream.allocate(200 * KIB), (byte) 1),
                     () -> workspace.allocateHost(300 * KIB));
@@ -137,7 +143,8 @@ class MemoryTest {
       GpuStream lane = stream.fork();
       stream.allocate(512 * KIB);
       assertThatThrownBy(() -> stream.allocate(KIB))
-          .hasMessageContainingAll("OUT_OF_MEMORY", "1.0 KiB", "1.0 MiB", "spark.frames.gpu.memory");
+          .hasMessageContainingAll(
+              "OUT_OF_MEMORY", "1.0 KiB", "1.0 MiB", "spark.frames.gpu.memory");
       assertThat(lane.allocate(512 * KIB).isOnDevice()).isTrue();
     }
   }
