@@ -9,7 +9,7 @@ import sparkframes.internal.quality.luma.RowFilters;
  * The arithmetic of one scale, on rows of wavelet coefficients. The distorted detail is separated
  * into two parts, what was restored and what was added, and each part masks the other.
  */
-abstract sealed class BandRows permits PlainBandRows {
+abstract sealed class BandRows permits PlainBandRows, VectorBandRows {
   private static final int PARTS = 2;
   private static final int KEPT_ROWS = 3;
 
@@ -51,7 +51,7 @@ abstract sealed class BandRows permits PlainBandRows {
   }
 
   static BandRows create(boolean useVectors, AdmScale scale, double gainLimit) {
-    return new PlainBandRows(scale, gainLimit);
+    return useVectors ? new VectorBandRows(scale, gainLimit) : new PlainBandRows(scale, gainLimit);
   }
 
   /** Makes the next row of the reference's (0) or the distorted frame's (1) bands. */

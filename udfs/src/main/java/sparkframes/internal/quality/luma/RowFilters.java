@@ -6,14 +6,14 @@ import sparkframes.internal.function.VectorApi;
  * Symmetric filters over rows of unsigned integers. Taps are given from the centre outward, and a
  * whole filter's add up to 65536. An instance serves one thread.
  */
-public abstract sealed class RowFilters permits PlainRowFilters {
+public abstract sealed class RowFilters permits PlainRowFilters, VectorRowFilters {
   /** Rows have this many spare elements, so that loops may run past the end. */
   public static final int SLACK = 96;
 
   public static final boolean HAS_VECTORS = VectorApi.isAvailable();
 
   public static RowFilters create(boolean useVectors) {
-    return new PlainRowFilters();
+    return useVectors ? new VectorRowFilters() : new PlainRowFilters();
   }
 
   public static int[] newRow(int width) {

@@ -17,7 +17,9 @@ interface Information {
       int[] product) {}
 
   static Information create(boolean useVectors, double gainLimit, int maxWidth, long[] sums) {
-    return new PlainInformation(gainLimit, sums);
+    return useVectors
+        ? new VectorInformation(gainLimit, maxWidth, sums)
+        : new PlainInformation(gainLimit, sums);
   }
 
   /** It may overwrite the moments. */

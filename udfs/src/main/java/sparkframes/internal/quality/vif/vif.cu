@@ -152,10 +152,10 @@ DEVICE void write_next_scale(const Tile& tile, Format format, u32* pyramids) {
   }
 }
 
-// In units of 1/2048, from the sixteen leading bits. Rounding toward zero keeps those.
-DEVICE int logarithm(float truncated, const u16* fractions) {
-  const u32 bits = __float_as_uint(truncated);
-  return (bits >> 23) * 2048 - 127 * 2048 + fractions[(bits >> 8) & 0x7fff];
+// In units of 1/2048, from the sixteen leading bits.
+DEVICE int logarithm(u32 value, const u16* fractions) {
+  const int exponent = 31 - __clz(value);
+  return exponent * 2048 + fractions[(value >> (exponent - 15)) & 0x7fff];
 }
 
 DEVICE u32 times(u32 first, u32 second) {
@@ -179,15 +179,15 @@ DEVICE void add_information(const u32* moments, double gain_limit, const u16* fr
     totals.flat_count++;
     return;
   }
-  totals.whole += logarithm(__int2float_rz(NOISE + variance), fractions) - NOISE_EXPONENT * 2048;
+  totals.whole += logarithm(NOISE + variance, fractions) - NOISE_EXPONENT * 2048;
   const int covariance = moments[PRODUCT] - times(reference, distorted);
   if (covariance > 0 && distorted_variance > 0) {
     const double gain = covariance / (variance + 65536 * 1.0e-10);
     const int noise = max((int)(distorted_variance - gain * covariance), 0) + NOISE;
     const double limited = gain < gain_limit ? gain : gain_limit;
-    const i64 signal = (i64)(limited * limited * variance);
-    totals.kept += logarithm(__ll2float_rz(signal + noise), fractions) -
-                   logarithm(__int2float_rz(noise), fractions);
+    // What is kept of the reference's variance is part of the distorted one, so it fits 32 bits.
+    const u32 signal = (u32)(limited * limited * variance);
+    totals.kept += logarithm(signal + noise, fractions) - logarithm(noise, fractions);
   }
 }
 
