@@ -47,7 +47,9 @@ public record VideoReaderFactory(
             .splits().stream()
                 .map(split -> VideoPart.of(split.file(), split.span(), options, hadoop.get()))
                 .iterator();
-    return new Reader(workspace, new BatchReader(workspace, parts, request), metrics);
+    BatchReader batches = new BatchReader(workspace, parts, request);
+    workspace.closeAtEnd(batches);
+    return new Reader(workspace, batches, metrics);
   }
 
   private static final class Reader implements PartitionReader<ColumnarBatch> {

@@ -48,7 +48,7 @@ final class VideoScanBuilder extends FileScanBuilder implements SupportsPushDown
         declined.add(condition);
         continue;
       }
-      pushedText.add(condition.toString().replaceAll("#\\d+L?", ""));
+      pushedText.add(RowFilter.describe(condition));
       if (RowFilter.isAboutWholeFiles(bound.get())) {
         fileFilter = fileFilter.and(bound.get());
       } else {

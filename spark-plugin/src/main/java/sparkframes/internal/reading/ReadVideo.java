@@ -2,6 +2,8 @@ package sparkframes.internal.reading;
 
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
@@ -39,29 +41,26 @@ public final class ReadVideo implements TableFunction {
     if (arguments.isColumn("path")) {
       throw AnalysisErrors.invalid(NAME, "path must be a constant; video_frames takes a column");
     }
-    return relation(spark, NAME, arguments.texts("path"), arguments.optionsExcept("path"));
+    return read(spark, NAME, arguments.texts("path"), arguments.optionsExcept("path"))
+        .queryExecution()
+        .analyzed();
   }
 
   /**
-   * The analyzed relation. Spark makes it, since its constructor differs between releases.
+   * Goes through Spark's reader, since a relation's constructor differs between releases.
    *
    * @param caller the name that messages begin with
    */
-  static LogicalPlan relation(
+  static Dataset<Row> read(
       SparkSession spark, String caller, List<String> paths, Map<String, String> options) {
     OptionValues values = new OptionValues(caller, options, SourceOptions.NAMES);
     // The source checks these too, but in its own name.
     ScanOptions.from(values);
     ListingOptions.from(values);
-    LogicalPlan plan =
-        spark
-            .read()
-            .format(VideoProvider.NAME)
-            .options(options)
-            .load(paths.toArray(String[]::new))
-            .queryExecution()
-            .analyzed();
-    ((VideoTable) ((DataSourceV2Relation) plan).table()).listing().requireMatches();
-    return plan;
+    Dataset<Row> frames =
+        spark.read().format(VideoProvider.NAME).options(options).load(paths.toArray(String[]::new));
+    DataSourceV2Relation relation = (DataSourceV2Relation) frames.queryExecution().analyzed();
+    ((VideoTable) relation.table()).listing().requireMatches();
+    return frames;
   }
 }

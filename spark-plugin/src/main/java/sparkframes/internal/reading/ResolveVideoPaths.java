@@ -10,10 +10,10 @@ import scala.collection.immutable.Seq;
 import sparkframes.internal.scan.VideoProvider;
 
 /** Resolves {@code video.`path`}, which Spark does only for its own file formats. */
-public final class ResolveVideoPaths extends Rule<LogicalPlan> {
+final class ResolveVideoPaths extends Rule<LogicalPlan> {
   private final SparkSession spark;
 
-  public ResolveVideoPaths(SparkSession spark) {
+  ResolveVideoPaths(SparkSession spark) {
     this.spark = spark;
   }
 
@@ -24,11 +24,13 @@ public final class ResolveVideoPaths extends Rule<LogicalPlan> {
 
   private LogicalPlan resolve(LogicalPlan node) {
     if (node instanceof UnresolvedRelation relation && namesFiles(relation)) {
-      return ReadVideo.relation(
-          spark,
-          VideoProvider.NAME,
-          List.of(relation.multipartIdentifier().last()),
-          relation.options().asCaseSensitiveMap());
+      return ReadVideo.read(
+              spark,
+              VideoProvider.NAME,
+              List.of(relation.multipartIdentifier().last()),
+              relation.options().asCaseSensitiveMap())
+          .queryExecution()
+          .analyzed();
     }
     return node;
   }

@@ -8,6 +8,9 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import sparkframes.internal.pairs.VideoQuality;
 import sparkframes.internal.reading.ReadVideo;
+import sparkframes.internal.reading.VideoFrames;
+import sparkframes.internal.reading.VideoInfo;
+import sparkframes.internal.reading.VideoScenes;
 import sparkframes.internal.sql.NamedArguments;
 
 /** Every table function, in the order of the reference page. */
@@ -18,6 +21,9 @@ public final class TableFunctions {
     List<TableFunction> functions = new ArrayList<>();
     // Reading
     functions.add(new ReadVideo());
+    functions.add(new VideoInfo());
+    functions.add(new VideoFrames());
+    functions.add(new VideoScenes());
 
     // Quality
     functions.add(new VideoQuality());

@@ -11,9 +11,13 @@ public enum OnError {
 
   /** {@code on_error} if given; else Spark's {@code ignoreCorruptFiles} means {@link #SKIP}. */
   public static OnError from(OptionValues options) {
+    return from(options, FAIL);
+  }
+
+  public static OnError from(OptionValues options, OnError byDefault) {
     boolean ignoresCorruptFiles =
         options.flag("ignoreCorruptFiles").orElseGet(() -> SQLConf.get().ignoreCorruptFiles());
-    return options.choice("on_error", OnError.class).orElse(ignoresCorruptFiles ? SKIP : FAIL);
+    return options.choice("on_error", OnError.class).orElse(ignoresCorruptFiles ? SKIP : byDefault);
   }
 
   /** Whether a failure is one file's own. Any other, such as a device's, always fails the task. */

@@ -1,5 +1,6 @@
 package sparkframes.internal.scan.options;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -12,6 +13,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
 
@@ -26,7 +28,8 @@ public final class OptionValues {
    *
    * @param owner what messages begin with, such as {@code read_video}
    */
-  public OptionValues(String owner, Map<String, String> given, Collection<String> knownNames) {
+  public OptionValues(
+      String owner, Map<String, ? extends @Nullable String> given, Collection<String> knownNames) {
     this.owner = owner;
     Map<String, String> byKey = new HashMap<>();
     knownNames.forEach(name -> byKey.put(key(name), name));
@@ -129,6 +132,10 @@ public final class OptionValues {
 
   /** Accepts {@code 30.0} too, which is how a computed whole number often arrives. */
   static long parseWhole(String text) {
-    return Long.parseLong(text.replaceFirst("\\.0*$", ""));
+    try {
+      return new BigDecimal(text).longValueExact();
+    } catch (ArithmeticException e) {
+      throw new IllegalArgumentException(e);
+    }
   }
 }

@@ -41,6 +41,10 @@ public record ScanOptions(
           "ignoreCorruptFiles");
 
   public static ScanOptions from(OptionValues options) {
+    return from(options, OnError.FAIL);
+  }
+
+  public static ScanOptions from(OptionValues options, OnError byDefault) {
     return new ScanOptions(
         FrameRange.from(options),
         Sampling.from(options),
@@ -49,7 +53,7 @@ public record ScanOptions(
             .map(index -> (int) Math.min(index, Integer.MAX_VALUE))
             .orElse(null),
         options.flag("rotate").orElse(true),
-        OnError.from(options),
+        OnError.from(options, byDefault),
         options.flag("ignoreMissingFiles").orElseGet(() -> SQLConf.get().ignoreMissingFiles()));
   }
 

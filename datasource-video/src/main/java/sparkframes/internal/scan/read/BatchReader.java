@@ -1,9 +1,7 @@
 package sparkframes.internal.scan.read;
 
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +13,8 @@ import sparkframes.internal.memory.Scope;
 import sparkframes.internal.runtime.Counter;
 import sparkframes.internal.runtime.Workspace;
 
-/** Gathers the rows of a read into batches that are sized in bytes, and may span files. */
+/** The rows of a read as columnar batches. */
 public final class BatchReader implements Resource {
-  private static final int MOST_ROWS = 4096;
-
   private final Workspace workspace;
   private final ReadRequest request;
   private final RowReader rows;
@@ -34,7 +30,7 @@ public final class BatchReader implements Resource {
   public @Nullable ColumnarBatch next() {
     closeBatch();
     try (Scope scope = new Scope()) {
-      List<FrameRow> gathered = gather(scope);
+      List<FrameRow> gathered = rows.nextBatch(scope);
       if (gathered.isEmpty()) {
         return null;
       }
@@ -42,39 +38,6 @@ public final class BatchReader implements Resource {
       workspace.counters().increment(Counter.BATCHES);
       return batch;
     }
-  }
-
-  private List<FrameRow> gather(Scope scope) {
-    List<FrameRow> gathered = new ArrayList<>();
-    long totalBytes = 0;
-    for (FrameRow row = rows.next(); row != null; row = rows.next()) {
-      long rowBytes = sizeOf(row, gathered.isEmpty() ? null : gathered.get(gathered.size() - 1));
-      gathered.add(scope.own(row));
-      totalBytes += rowBytes;
-      if (gathered.size() == MOST_ROWS || isFull(row, totalBytes + rowBytes)) {
-        break;
-      }
-    }
-    return gathered;
-  }
-
-  /** Asks the workspace only where there are frames, since that may open the device. */
-  private boolean isFull(FrameRow row, long bytesWithAnotherRow) {
-    return bytesWithAnotherRow > (row.frame() == null ? 16 << 20 : workspace.batchBytes());
-  }
-
-  private static long sizeOf(FrameRow row, @Nullable FrameRow before) {
-    long bytes = row.part().carried() instanceof UnsafeRow carried ? carried.getSizeInBytes() : 0;
-    Frame frame = row.frame();
-    if (frame != null) {
-      bytes += frame.format().sizeBytes();
-    }
-    Frame previous = row.previous();
-    Frame frameBefore = before == null ? null : before.frame();
-    if (previous != null && frameBefore != null && !previous.key().equals(frameBefore.key())) {
-      bytes += previous.format().sizeBytes();
-    }
-    return bytes;
   }
 
   private ColumnarBatch toBatch(List<FrameRow> gathered) {

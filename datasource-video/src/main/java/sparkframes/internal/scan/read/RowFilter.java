@@ -17,10 +17,12 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.catalyst.expressions.PrettyAttribute;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
+import scala.PartialFunction;
 import scala.jdk.javaapi.CollectionConverters;
 import sparkframes.internal.index.FrameSelection;
 import sparkframes.internal.index.VideoIndex;
@@ -63,6 +65,15 @@ public record RowFilter(List<Expression> conditions) implements Serializable {
       return column.ordinal() == VideoColumn.PATH.ordinal() || column.ordinal() >= INDEXED_COUNT;
     }
     return bound.children().forall(RowFilter::isAboutWholeFiles);
+  }
+
+  /** A condition as EXPLAIN shows it, the same for equal plans. */
+  public static String describe(Expression condition) {
+    return condition
+        .transformUp(
+            PartialFunction.fromFunction(
+                part -> part instanceof Attribute column ? new PrettyAttribute(column) : part))
+        .toString();
   }
 
   public RowFilter and(Expression bound) {

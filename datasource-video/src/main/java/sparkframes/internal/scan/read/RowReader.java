@@ -1,14 +1,18 @@
 package sparkframes.internal.scan.read;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.Frame;
 import sparkframes.internal.io.Cancellation;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
@@ -21,6 +25,8 @@ import sparkframes.internal.runtime.Workspace;
 public final class RowReader implements Resource {
   private static final int PARTS_INDEXED_AHEAD = 4;
   private static final int DRAINING_FRAMES = 48;
+  private static final int MOST_ROWS = 4096;
+  private static final long BYTES_WITHOUT_FRAMES = 16 << 20;
 
   /** A part that was opened, or that failed to open and reports it when its turn comes. */
   private record Opened(
@@ -43,8 +49,45 @@ public final class RowReader implements Resource {
     this.rowsLeft = request.limit();
   }
 
-  /** The next row, which the caller closes, or null at the end. */
-  public @Nullable FrameRow next() {
+  /**
+   * Rows up to the batch size in bytes, also of several files; none at the end. The scope owns
+   * them.
+   */
+  public List<FrameRow> nextBatch(Scope scope) {
+    List<FrameRow> gathered = new ArrayList<>();
+    long totalBytes = 0;
+    for (FrameRow row = next(); row != null; row = next()) {
+      long rowBytes = sizeOf(row, gathered.isEmpty() ? null : gathered.get(gathered.size() - 1));
+      gathered.add(scope.own(row));
+      totalBytes += rowBytes;
+      if (gathered.size() == MOST_ROWS || isFull(row, totalBytes + rowBytes)) {
+        break;
+      }
+    }
+    return gathered;
+  }
+
+  /** Asks the workspace only where there are frames, since that may open the device. */
+  private boolean isFull(FrameRow row, long bytesWithAnotherRow) {
+    return bytesWithAnotherRow
+        > (row.frame() == null ? BYTES_WITHOUT_FRAMES : workspace.batchBytes());
+  }
+
+  private static long sizeOf(FrameRow row, @Nullable FrameRow before) {
+    long bytes = row.part().carried() instanceof UnsafeRow carried ? carried.getSizeInBytes() : 0;
+    Frame frame = row.frame();
+    if (frame != null) {
+      bytes += frame.format().sizeBytes();
+    }
+    Frame previous = row.previous();
+    Frame frameBefore = before == null ? null : before.frame();
+    if (previous != null && frameBefore != null && !previous.key().equals(frameBefore.key())) {
+      bytes += previous.format().sizeBytes();
+    }
+    return bytes;
+  }
+
+  private @Nullable FrameRow next() {
     while (rowsLeft > 0 && (!opened.isEmpty() || openNext())) {
       Opened current = opened.getFirst();
       FrameRow row = nextOf(current);

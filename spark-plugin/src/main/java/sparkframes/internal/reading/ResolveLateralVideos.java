@@ -1,0 +1,78 @@
+package sparkframes.internal.reading;
+
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SubExprUtils;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.LateralJoin;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import scala.PartialFunction;
+import scala.collection.immutable.Seq;
+import sparkframes.internal.scan.read.VideoColumn;
+import sparkframes.internal.sql.Seqs;
+
+/**
+ * Puts a function under LATERAL straight on top of its table. Spark would hide the columns that
+ * exist only by name, and would often join the frames back to the table through a shuffle.
+ */
+final class ResolveLateralVideos extends Rule<LogicalPlan> {
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    return plan.resolveOperatorsUp(
+        PartialFunction.fromFunction(
+            node -> node instanceof LateralJoin join && join.resolved() ? flatten(join) : node));
+  }
+
+  private static LogicalPlan flatten(LateralJoin join) {
+    if (!(unwrap(join.right().plan()) instanceof Generate generate
+        && generate.generator() instanceof RowGenerator generator
+        && generate.child() instanceof OneRowRelation
+        && join.right().references().subsetOf(join.left().outputSet()))) {
+      return join;
+    }
+    boolean givesFrames = generator.function() instanceof VideoFrames.Frames;
+    boolean isOuter = !(join.joinType() instanceof InnerLike);
+    boolean hasCondition = join.condition().exists(test -> !test.equals(Literal.TrueLiteral()));
+    if (isOuter && (hasCondition || givesFrames)) {
+      return join;
+    }
+    LogicalPlan rows =
+        new Generate(
+            SubExprUtils.stripOuterReference(generator),
+            generate.unrequiredChildIndex(),
+            isOuter,
+            generate.qualifier(),
+            generate.generatorOutput(),
+            join.left());
+    List<Attribute> hidden = Seqs.list(join.metadataOutput());
+    if (givesFrames) {
+      Seq<String> qualifier = join.right().plan().output().head().qualifier();
+      Seqs.list(generate.generatorOutput()).stream()
+          .skip(VideoColumn.VISIBLE.size())
+          .forEach(column -> hidden.add(column.withQualifier(qualifier)));
+    }
+    return Plans.hiding(
+        Seqs.list(join.output()),
+        hidden,
+        hasCondition ? new Filter(join.condition().get(), rows) : rows);
+  }
+
+  /** Looks through aliases and choices of columns. */
+  private static LogicalPlan unwrap(LogicalPlan plan) {
+    boolean onlyNames =
+        plan instanceof SubqueryAlias
+            || (plan instanceof Project project
+                && project.projectList().nonEmpty()
+                && project.projectList().forall(AttributeReference.class::isInstance));
+    return onlyNames ? unwrap(plan.children().head()) : plan;
+  }
+}

@@ -1,0 +1,134 @@
+package sparkframes.internal.reading;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.api.java.function.VoidFunction2;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.StreamingQueryException;
+import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.testing.TestSpark;
+
+class VideoStreamTest {
+  @TempDir Path folder;
+
+  private final TestSpark spark = TestSpark.onCpu();
+
+  @AfterEach
+  void closeSession() {
+    spark.close();
+  }
+
+  @Test
+  void readsEachFileOnceAcrossRestarts() throws Exception {
+    addClip("day=1/c.mp4", 1);
+    addClip("day=1/b.mp4", 2);
+    addClip("day=2/a.mp4", 3);
+    assertThat(runToEnd()).containsExactly(List.of("1 b.mp4", "1 c.mp4"), List.of("2 a.mp4"));
+    assertThat(runToEnd()).isEmpty();
+    addClip("day=3/late.mp4", 0);
+    assertThat(runToEnd()).containsExactly(List.of("3 late.mp4"));
+
+    // As if the query had stopped between logging the files and recording the batch.
+    for (String log : List.of("offsets", "commits")) {
+      Files.delete(folder.resolve("checkpoint/" + log + "/2"));
+      Files.delete(folder.resolve("checkpoint/" + log + "/.2.crc"));
+    }
+    assertThat(runToEnd()).containsExactly(List.of("3 late.mp4"));
+
+    Files.delete(folder.resolve("checkpoint/sources/0/.2.crc"));
+    Files.writeString(folder.resolve("checkpoint/sources/0/2"), "v2\n{}");
+    assertThatThrownBy(this::runToEnd)
+        .isInstanceOf(StreamingQueryException.class)
+        .hasMessageContaining("its version is 'v2', and this release reads v1");
+  }
+
+  @Test
+  void runsFunctionsInTheColumnarOperatorAsFilesArrive() throws Exception {
+    Files.createDirectory(folder.resolve("in"));
+    String[] columns = {"frame_index", "frame_mean(frame)", "scene_score", "previous_frame.width"};
+    StreamingQuery query =
+        spark
+            .session()
+            .readStream()
+            .format("video")
+            .option("every", 2)
+            .load(folder + "/in/*.mp4")
+            .selectExpr(columns)
+            .writeStream()
+            .format("memory")
+            .queryName("arrived")
+            .start();
+    try {
+      Path clip = addClip("clip.mp4", 1);
+      while (spark.run("SELECT * FROM arrived").rows().isEmpty() && query.isActive()) {
+        query.processAllAvailable();
+      }
+      assertThat(spark.run("SELECT * FROM arrived").rows())
+          .hasSize(3)
+          .isEqualTo(
+              spark
+                  .run(
+                      "SELECT %s FROM read_video('%s', every => 2)",
+                      String.join(",", columns), clip)
+                  .rows());
+      java.io.ByteArrayOutputStream plan = new java.io.ByteArrayOutputStream();
+      scala.Console.withOut(
+          plan,
+          () -> {
+            query.explain();
+            return "";
+          });
+      assertThat(plan.toString(StandardCharsets.UTF_8))
+          .contains("FrameProject")
+          .doesNotContain("row by row");
+    } finally {
+      query.stop();
+    }
+  }
+
+  private Path addClip(String name, long modifiedSeconds) throws IOException {
+    Path made = SyntheticClip.of(64, 48).frames(5).writeTo(folder.resolve("new.mp4"));
+    Files.setLastModifiedTime(made, FileTime.from(modifiedSeconds, TimeUnit.SECONDS));
+    Path target = folder.resolve("in").resolve(name);
+    Files.createDirectories(target.getParent());
+    return Files.move(made, target);
+  }
+
+  /** The day and the name of the files in each micro-batch. */
+  private List<List<String>> runToEnd() throws Exception {
+    List<List<String>> batches = new ArrayList<>();
+    VoidFunction2<Dataset<Row>, Long> collect =
+        (batch, id) -> batches.add(batch.as(Encoders.STRING()).collectAsList());
+    spark
+        .session()
+        .readStream()
+        .format("video")
+        .option("maxFilesPerTrigger", 2)
+        .option("frames_per_video", 1)
+        .load(folder + "/in")
+        .selectExpr("concat(day, ' ', substring_index(path, '/', -1))")
+        .writeStream()
+        .option("checkpointLocation", folder + "/checkpoint")
+        .trigger(Trigger.AvailableNow())
+        .foreachBatch(collect)
+        .start()
+        .awaitTermination();
+    return batches;
+  }
+}
