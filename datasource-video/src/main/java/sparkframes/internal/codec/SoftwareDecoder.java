@@ -81,7 +81,8 @@ public final class SoftwareDecoder implements Resource {
     context.max_pixels((long) FrameFormat.MAX_SIDE * FrameFormat.MAX_SIDE);
     // Slice threads would turn off the check for damage in H.264.
     context.thread_count(threads).thread_type(AVCodecContext.FF_THREAD_FRAME);
-    if (!MARKS_DAMAGE.contains(parameters.codecId())) {
+    // With threads, a picture can be given out before another thread has marked it.
+    if (threads > 1 || !MARKS_DAMAGE.contains(parameters.codecId())) {
       context.err_recognition(AV_EF_EXPLODE);
     }
     if (x264Build >= 0) {

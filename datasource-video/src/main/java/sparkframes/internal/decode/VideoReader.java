@@ -1,99 +1,184 @@
 package sparkframes.internal.decode;
 
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
-import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import sparkframes.internal.codec.SoftwareDecoder;
-import sparkframes.internal.codec.SoftwarePicture;
-import sparkframes.internal.demux.Demuxer;
-import sparkframes.internal.demux.Packet;
+import sparkframes.internal.demux.Orientation;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
 import sparkframes.internal.frame.Frame;
-import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.gpu.Marker;
 import sparkframes.internal.index.FrameSelection;
+import sparkframes.internal.index.Gops;
+import sparkframes.internal.index.Loss;
 import sparkframes.internal.index.VideoIndex;
-import sparkframes.internal.io.RangedInput;
 import sparkframes.internal.io.VideoSource;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
-import sparkframes.internal.runtime.Counter;
 import sparkframes.internal.runtime.Workspace;
 
-/** Gives the selected frames of a video in order, as one front-to-back decode would. */
+/**
+ * Gives the selected frames of a video in order, exactly as one front-to-back decode would. It
+ * decodes ahead on background threads from the moment it is opened. One thread takes from it.
+ */
 public final class VideoReader implements Resource {
   private final Workspace workspace;
   private final VideoIndex index;
-  private final FrameSelection selection;
-  private final ReadOptions options;
-  private final Scope owned = new Scope();
-  private final Demuxer demuxer;
-  private final SoftwareDecoder decoder;
-  private final Packet packet;
-  private final Deque<DecodedFrame> ready = new ArrayDeque<>();
-  private int decoded;
+  private final FrameSelection wanted;
+
+  /** The damage that is known before decoding, in order. */
+  private final Deque<Damage> foreseen = new ArrayDeque<>();
+
+  /** The workspace keeps this until its task ends, so it must not keep a closed reader alive. */
+  private final AtomicReference<@Nullable Lanes> lanes = new AtomicReference<>();
+
+  private final boolean pixels;
+  private int nextListed;
   private boolean ended;
 
   private VideoReader(
       Workspace workspace,
-      VideoSource source,
+      String file,
       VideoIndex index,
       FrameSelection selection,
-      ReadOptions options) {
+      boolean pixels) {
     this.workspace = workspace;
     this.index = index;
-    this.selection = selection;
-    this.options = options;
-    RangedInput input = owned.own(source.open(workspace.counters()));
-    demuxer = owned.own(new Demuxer(input, OptionalInt.of(index.header().streamIndex()), false));
-    decoder = owned.own(new SoftwareDecoder(source.name(), index.header().parameters(), -1, 1));
-    packet = owned.own(new Packet());
+    this.pixels = pixels;
+    BitSet lost = new BitSet();
+    for (Loss loss : index.losses()) {
+      lost.set(loss.start(), loss.end());
+      if (touches(selection, loss)) {
+        foreseen.add(new Damage(file, loss.start(), loss.cause()));
+      }
+    }
+    if (selection.reachesEnd()) {
+      index.truncation().ifPresent(why -> foreseen.add(new Damage(file, index.frameCount(), why)));
+    }
+    wanted = lost.isEmpty() ? selection : selection.filter(frame -> !lost.get(frame));
   }
 
-  /** Opens a reader, which the caller closes. */
+  /** Opens a reader, which the caller closes. It may wait for the task's turn at the GPU. */
   public static VideoReader open(
       Workspace workspace,
       VideoSource source,
       VideoIndex index,
       FrameSelection selection,
       ReadOptions options) {
-    return new VideoReader(workspace, source, index, selection, options);
+    VideoReader reader =
+        new VideoReader(workspace, source.name(), index, selection, options.pixels());
+    if (options.pixels() && !reader.wanted.isEmpty()) {
+      reader.startDecoding(source, options);
+    }
+    return reader;
   }
 
-  /** The next frame or damage, or null at the end. */
+  /** The device memory that a reader of this video needs at least; 0 if it decodes in software. */
+  public static long leastDeviceBytes(Workspace workspace, VideoIndex index) {
+    return Lanes.leastDeviceBytes(workspace, index, new DecoderPolicy(workspace, index));
+  }
+
+  /**
+   * The next frame or damage, or null at the end. It throws a FramesException where the file can no
+   * longer be read or decoded at all, and then has no more.
+   */
   public @Nullable ReadEvent next() {
-    while (ready.isEmpty() && !ended && selection.next(decoded) >= 0) {
-      ended = !demuxer.read(packet);
-      if (ended) {
-        decoder.drain(this::accept);
-      } else {
-        decoder.send(packet, this::accept);
+    int upcoming = wanted.next(nextListed);
+    if (!foreseen.isEmpty() && (upcoming < 0 || foreseen.getFirst().frameIndex() <= upcoming)) {
+      return foreseen.removeFirst();
+    }
+    if (ended || (!pixels && upcoming < 0)) {
+      return foreseen.poll();
+    }
+    ReadEvent event = pixels ? nextDecoded() : describe(upcoming, null);
+    if (event instanceof DecodedFrame frame) {
+      nextListed = frame.index() + 1;
+    } else if (event instanceof Damage damage) {
+      Gops gops = index.gops();
+      nextListed = gops.firstFrame(gops.containing(damage.frameIndex()) + 1);
+    }
+    return event != null ? event : foreseen.poll();
+  }
+
+  private void startDecoding(VideoSource source, ReadOptions options) {
+    DecoderPolicy policy = new DecoderPolicy(workspace, index);
+    policy.enforce(source.name());
+    Orientation orientation = options.rotate() ? index.facts().orientation() : Orientation.UPRIGHT;
+    Lanes started = new Lanes(new Reading(workspace, source, index, wanted, orientation, policy));
+    lanes.set(started);
+    try (Scope onFailure = new Scope()) {
+      workspace.closeAtEnd(onFailure.own(closerOf(lanes)));
+      started.start();
+      onFailure.keepAll();
+    }
+  }
+
+  private @Nullable ReadEvent nextDecoded() {
+    Lanes running = lanes.get();
+    if (running == null && !wanted.isEmpty()) {
+      workspace.throwIfCancelled();
+      throw new FramesException(ErrorCode.INTERNAL, "A reader was used after it was closed.");
+    }
+    LaneQueue.Item item = running == null ? null : running.take();
+    if (item instanceof LaneQueue.Ready ready) {
+      return describe(ready.number(), adopt(ready));
+    }
+    if (item instanceof LaneQueue.Damaged damaged) {
+      return damaged.damage();
+    }
+    ended = true;
+    if (item instanceof LaneQueue.Failed failed) {
+      foreseen.clear();
+      if (failed.cause() instanceof Error error) {
+        throw error;
       }
+      throw (RuntimeException) failed.cause();
     }
-    return ready.poll();
+    return null;
   }
 
-  private void accept(SoftwarePicture picture) {
-    int number = decoded++;
-    if (!selection.contains(number)) {
-      return;
+  private Frame adopt(LaneQueue.Ready ready) {
+    try (Marker written = ready.written();
+        Scope onFailure = new Scope()) {
+      onFailure.own(ready.frame());
+      if (written != null) {
+        workspace.stream().orElseThrow().adopt(ready.frame().pixels(), written);
+      }
+      onFailure.keepAll();
+      return ready.frame();
     }
-    Frame frame = null;
-    if (options.pixels()) {
-      FrameFormat format = picture.format();
-      frame = new Frame(format, workspace.allocatePinned(format.sizeBytes()));
-      picture.copyTo(frame.pixels());
-      workspace.counters().increment(Counter.FRAMES_SOFTWARE);
-      workspace.counters().add(Counter.DECODED_BYTES, format.sizeBytes());
-    }
-    ready.add(
-        new DecodedFrame(
-            number, index.timeSeconds(number), index.pts(number), index.isKey(number), frame));
   }
 
+  private DecodedFrame describe(int frame, @Nullable Frame picture) {
+    return new DecodedFrame(
+        frame, index.timeSeconds(frame), index.pts(frame), index.isKey(frame), picture);
+  }
+
+  /** Frames that are missing altogether concern whoever reads across the place. */
+  private boolean touches(FrameSelection selection, Loss loss) {
+    int first = selection.next(loss.start());
+    if (first < 0) {
+      return selection.reachesEnd() && loss.end() == index.frameCount();
+    }
+    return first < Math.max(loss.end(), loss.start() + 1) || selection.previous(loss.start()) >= 0;
+  }
+
+  private static Resource closerOf(AtomicReference<@Nullable Lanes> holder) {
+    return () -> {
+      synchronized (holder) {
+        Lanes open = holder.getAndSet(null);
+        if (open != null) {
+          open.close();
+        }
+      }
+    };
+  }
+
+  /** Stops decoding, and gives back all that has not been taken. */
   @Override
   public void close() {
-    ready.forEach(DecodedFrame::close);
-    ready.clear();
-    owned.close();
+    closerOf(lanes).close();
   }
 }

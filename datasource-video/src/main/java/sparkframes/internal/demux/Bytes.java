@@ -22,6 +22,10 @@ public final class Bytes implements Serializable {
     return new Bytes(contents);
   }
 
+  public static Bytes of(byte value) {
+    return new Bytes(new byte[] {value});
+  }
+
   public static Bytes join(Collection<Bytes> parts) {
     ByteBuffer all = ByteBuffer.allocate(parts.stream().mapToInt(Bytes::length).sum());
     parts.forEach(part -> all.put(part.contents));

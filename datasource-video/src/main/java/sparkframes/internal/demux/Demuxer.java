@@ -76,7 +76,8 @@ public final class Demuxer implements Resource {
       }
       stream = choose(streamIndex);
       checkSize(stream);
-      header = StreamHeader.of(container, stream, analyzed);
+      boolean hasTimestamps = (format.flags() & AVFMT_NOTIMESTAMPS) == 0;
+      header = StreamHeader.of(container, stream, hasTimestamps, analyzed);
       discardOtherStreams();
       onFailure.keepAll();
     }
@@ -92,15 +93,26 @@ public final class Demuxer implements Resource {
     leavesOutContents = true;
   }
 
-  /** How many packets an MP4's tables have listed so far. */
-  public int listedPackets() {
+  private int listedPackets() {
     return avformat_index_get_entries_count(stream);
   }
 
-  /** Whether the file ends before this packet of an MP4's tables does. */
-  public boolean isBeyondEnd(int listedPacket) {
-    AVIndexEntry entry = avformat_index_get_entry(stream, listedPacket);
-    return !Libav.isNull(entry) && entry.pos() > input.sizeBytes() - entry.size();
+  /** Whether an MP4's tables list a next packet that the file is too short to hold. */
+  public boolean nextIsBeyondEnd() {
+    if (!header.isMp4() || packetsRead >= listedPackets()) {
+      return false;
+    }
+    AVIndexEntry entry = avformat_index_get_entry(stream, packetsRead);
+    return entry.pos() > input.sizeBytes() - entry.size();
+  }
+
+  /** Whether the last packet is exactly the range of the file that an MP4's tables list for it. */
+  public boolean isAsListed(Packet last) {
+    if (!header.isMp4() || packetsRead > listedPackets() || last.pointer().side_data_elems() > 0) {
+      return false;
+    }
+    AVIndexEntry entry = avformat_index_get_entry(stream, packetsRead - 1);
+    return entry.pos() == last.position() && entry.size() == last.sizeBytes();
   }
 
   /** Reads the stream's next packet. At the end, or at an error, it returns false. */

@@ -30,8 +30,11 @@ public record StreamHeader(
 
   private static final int MATRIX_BYTES = 9 * Integer.BYTES;
 
-  static StreamHeader of(String container, AVStream stream, boolean analyzed) {
-    double averageRate = valueOf(stream.avg_frame_rate());
+  static StreamHeader of(
+      String container, AVStream stream, boolean hasTimestamps, boolean analyzed) {
+    // A raw stream's average rate is only the demuxer's default; its own headers know better.
+    double codedRate = hasTimestamps ? 0 : valueOf(stream.codecpar().framerate());
+    double averageRate = codedRate > 0 ? codedRate : valueOf(stream.avg_frame_rate());
     return new StreamHeader(
         container,
         stream.index(),

@@ -2,19 +2,20 @@ package sparkframes.internal.index;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
-import sparkframes.internal.codec.SoftwareDecoder;
-import sparkframes.internal.codec.SoftwarePicture;
-import sparkframes.internal.demux.Demuxer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.demux.CodecParameters;
 import sparkframes.internal.demux.Packet;
 import sparkframes.internal.demux.StreamHeader;
-import sparkframes.internal.error.ErrorCode;
-import sparkframes.internal.error.FramesException;
-import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.index.PacketTable.Mark;
+import sparkframes.internal.io.BoundedCache;
 import sparkframes.internal.io.RangedInput;
 import sparkframes.internal.io.VideoSource;
 import sparkframes.internal.runtime.Counters;
@@ -22,114 +23,215 @@ import sparkframes.internal.runtime.Counters;
 /** The frames that a front-to-back decode of one stream gives, and where decoding can start. */
 public final class VideoIndex implements Serializable {
   private static final long serialVersionUID = 1L;
+  private static final long CACHE_BYTES = 64 << 20;
+  private static final int FIXED_BYTES = 2 << 10;
+  private static final int LONGEST_REORDER_DELAY = 16;
 
-  private record Entry(long timestamp, long pts, boolean key, FrameFormat format)
-      implements Serializable {}
+  private record Key(VideoSource.Version version, OptionalInt stream) {}
+
+  private static final BoundedCache<Key, VideoIndex> CACHE =
+      new BoundedCache<>(CACHE_BYTES, (key, index) -> index.memoryBytes());
 
   private final StreamHeader header;
-  private final ArrayList<Entry> entries;
-  private final long packetBytes;
-  private final long sizeBytes;
+  private final CodecParameters decoderParameters;
+  private final int x264Build;
+  private final boolean reconfigures;
+  private final PacketTable packets;
+  private final Gops gops;
+  private final double[] seconds;
+  private final long[] pts;
+  private final BitSet keys;
+  private final List<Loss> losses;
+  private final @Nullable String truncation;
+  private final StreamFacts facts;
 
-  private VideoIndex(StreamHeader header, List<Entry> entries, long packetBytes, long sizeBytes) {
-    this.header = header;
-    this.entries = new ArrayList<>(entries);
-    this.packetBytes = packetBytes;
-    this.sizeBytes = sizeBytes;
+  VideoIndex(Survey survey, FrameList frames, long sizeBytes) {
+    header = survey.header;
+    x264Build = survey.bitstream.x264Build();
+    reconfigures = survey.reconfigures;
+    packets = survey.packets;
+    truncation = survey.truncation;
+    Gops all = new Gops(packets, frames.packets(), frames.traced(), survey.splitsFrames);
+    int delay = frames.traced() ? Math.min(all.reorderDelay(), LONGEST_REORDER_DELAY) : 0;
+    // Left to find the delay by itself, the H.264 decoder would drop a picture on the way.
+    decoderParameters =
+        header.parameters().withReorderDelay(Math.max(delay, header.parameters().reorderDelay()));
+    double[] times = Timeline.seconds(frames.timestamps(), header);
+    int count = truncation == null ? times.length : Timeline.framesBeforeHole(times, delay);
+    gops =
+        count == times.length
+            ? all
+            : new Gops(packets, Arrays.copyOf(frames.packets(), count), true, survey.splitsFrames);
+    seconds = Arrays.copyOf(times, count);
+    pts = Arrays.copyOf(frames.pts(), count);
+    keys = frames.keys();
+    losses = merge(frames.losses(), survey.gaps);
+    double duration = Timeline.duration(seconds, survey.lastDurationTicks, header);
+    long packetBytes =
+        IntStream.range(0, packets.count())
+            .filter(packet -> !packets.has(packet, Mark.CUT_OUT))
+            .mapToLong(packets::sizeBytes)
+            .sum();
+    facts =
+        new StreamFacts(
+            header.container(),
+            header.parameters().codecName(),
+            header.streamIndex(),
+            frames.format(),
+            header.orientation(),
+            count,
+            duration,
+            count / duration,
+            Math.round(packetBytes * 8 / duration),
+            sizeBytes);
   }
 
   /**
-   * The index of a stream. Throws a FramesException for a file that is no readable video.
+   * The index of a stream, from the cache if this version of the file has been seen. Throws a
+   * FramesException for a file that is no readable video.
    *
    * @param stream empty for the stream that FFmpeg thinks best
    */
   public static VideoIndex of(VideoSource source, OptionalInt stream, Counters counters) {
-    try (RangedInput input = source.open(counters);
-        Demuxer demuxer = new Demuxer(input, stream, false);
-        Packet packet = new Packet();
-        SoftwareDecoder decoder =
-            new SoftwareDecoder(source.name(), demuxer.header().parameters(), -1, 1)) {
-      List<Entry> entries = new ArrayList<>();
-      Consumer<SoftwarePicture> add =
-          it -> entries.add(new Entry(it.bestEffortTimestamp(), it.pts(), it.isKey(), it.format()));
-      long packetBytes = 0;
-      while (demuxer.read(packet)) {
-        packetBytes += packet.sizeBytes();
-        decoder.send(packet, add);
-      }
-      decoder.drain(add);
-      if (entries.isEmpty()) {
-        throw new FramesException(
-            ErrorCode.CORRUPT_INPUT, "%s has no frame that decodes.".formatted(source.name()));
-      }
-      return new VideoIndex(demuxer.header(), entries, packetBytes, source.sizeBytes());
+    Optional<Key> key = source.version().map(version -> new Key(version, stream));
+    Optional<VideoIndex> known = key.flatMap(CACHE::find);
+    if (known.isPresent()) {
+      return known.get();
     }
+    VideoIndex index = Indexer.build(source, stream, counters);
+    key.ifPresent(it -> CACHE.put(it, index));
+    return index;
   }
 
   /** At least 1. */
   public int frameCount() {
-    return entries.size();
+    return seconds.length;
   }
 
   /** Seconds since frame 0. Times can repeat, and can fall where recordings were joined. */
   public double timeSeconds(int frame) {
-    long timestamp = entries.get(frame).timestamp();
-    return timestamp == Packet.NO_TIME
-        ? frame / rate()
-        : header.seconds(timestamp - entries.get(0).timestamp());
+    return seconds[frame];
   }
 
   /** The container's own timestamp, if it has one. */
   public OptionalLong pts(int frame) {
-    long pts = entries.get(frame).pts();
-    return pts == Packet.NO_TIME ? OptionalLong.empty() : OptionalLong.of(pts);
+    return pts[frame] == Packet.NO_TIME ? OptionalLong.empty() : OptionalLong.of(pts[frame]);
   }
 
   public boolean isKey(int frame) {
-    return entries.get(frame).key();
+    return keys.get(frame);
   }
 
   /** The frames, rising from 0, at which a split starts without decoding an earlier GOP. */
   public int[] splitPoints() {
-    return new int[] {0};
+    return IntStream.range(0, gops.count()).map(gops::firstFrame).toArray();
   }
 
   /** About what decoding a selection costs, in pixels decoded; comparable between files. */
   public long cost(FrameSelection selection) {
-    return cost(0, selection.previous(frameCount()) + 1);
+    long cost = 0;
+    for (int frame = selection.next(0); frame >= 0; ) {
+      int end = gops.firstFrame(gops.containing(frame) + 1);
+      cost += cost(frame, selection.previous(end - 1) + 1);
+      frame = selection.next(end);
+    }
+    return cost;
   }
 
   /** The cost of all frames from {@code start} up to but not including {@code end}. */
   public long cost(int start, int end) {
-    FrameFormat format = entries.get(0).format();
-    return end <= start ? 0 : (long) end * format.width() * format.height();
+    if (end <= start) {
+      return 0;
+    }
+    long decoded = (long) end - gops.firstFrame(gops.containing(start));
+    return decoded * facts.format().width() * facts.format().height();
   }
 
   /** Why the file ends before its video does, if it does. The frames before that are listed. */
   public Optional<String> truncation() {
-    return Optional.empty();
+    return Optional.ofNullable(truncation);
+  }
+
+  /** The damage that was seen while indexing, in order. Decoding may find more. */
+  public List<Loss> losses() {
+    return losses;
+  }
+
+  public StreamFacts facts() {
+    return facts;
   }
 
   public StreamHeader header() {
     return header;
   }
 
-  public StreamFacts facts() {
-    double duration = timeSeconds(frameCount() - 1) + 1 / rate();
-    return new StreamFacts(
-        header.container(),
-        header.parameters().codecName(),
-        header.streamIndex(),
-        entries.get(0).format(),
-        header.orientation(),
-        frameCount(),
-        duration,
-        frameCount() / duration,
-        Math.round(packetBytes * 8 / duration),
-        sizeBytes);
+  public Gops gops() {
+    return gops;
   }
 
-  private double rate() {
-    return header.declaredRate() > 0 ? header.declaredRate() : 25;
+  public PacketTable packets() {
+    return packets;
+  }
+
+  /** What a decoder needs that may start anywhere in the stream. */
+  public CodecParameters decoderParameters() {
+    return decoderParameters;
+  }
+
+  /** The build of x264 that made the stream, or -1. */
+  public int x264Build() {
+    return x264Build;
+  }
+
+  /** Whether the container changes the decoder's set-up along the way. */
+  public boolean reconfigures() {
+    return reconfigures;
+  }
+
+  /** A cursor over the stream's packets. The caller closes it, and the input. */
+  public PacketCursor openCursor(RangedInput input) {
+    return new PacketCursor(input, header, packets);
+  }
+
+  /** About how much heap it takes. */
+  public long memoryBytes() {
+    long perFrame = (long) frameCount() * (Double.BYTES + Long.BYTES);
+    long extradata = header.parameters().extradata().length();
+    return FIXED_BYTES + extradata + perFrame + packets.memoryBytes() + gops.memoryBytes();
+  }
+
+  private List<Loss> merge(List<Loss> decoded, List<Survey.Gap> gaps) {
+    List<Loss> all = new ArrayList<>(decoded);
+    int start = 0;
+    int end = 0;
+    for (Survey.Gap gap : gaps) {
+      while (start < frameCount() && gops.packetOf(start) < gap.packet()) {
+        start++;
+      }
+      end = Math.max(start, end);
+      while (end < frameCount() && !isCleanKeyAfter(end, gap)) {
+        end++;
+      }
+      all.add(new Loss(start, end, gap.cause()));
+    }
+    all.sort(Comparator.comparingInt(Loss::start));
+    List<Loss> merged = new ArrayList<>();
+    for (Loss loss : all) {
+      Loss last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
+      if (last != null && loss.start() <= last.end()) {
+        Loss joined = new Loss(last.start(), Math.max(last.end(), loss.end()), last.cause());
+        merged.set(merged.size() - 1, joined);
+      } else if (loss.start() < frameCount() || truncation == null) {
+        merged.add(loss);
+      }
+    }
+    return List.copyOf(merged);
+  }
+
+  private boolean isCleanKeyAfter(int frame, Survey.Gap gap) {
+    int firstWholePacket = gap.packet() + (gap.spoilsPacket() ? 1 : 0);
+    boolean startsAfresh =
+        gops.areFramesTraced() ? gops.firstFrame(gops.containing(frame)) == frame : isKey(frame);
+    return startsAfresh && gops.packetOf(frame) >= firstWholePacket;
   }
 }

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import sparkframes.internal.decode.VideoReader;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.paired.LadderCursor.Track;
@@ -27,6 +28,9 @@ final class PairedRows implements Resource {
 
   /** Bounds a task's decoders and threads, also on the CPU. */
   private static final int MOST_RENDITIONS_AT_ONCE = 12;
+
+  /** A frame and the neighbours that motion can ask for. */
+  private static final int FRAMES_HELD = 7;
 
   private final Workspace workspace;
   private final Pairing pairing;
@@ -130,7 +134,8 @@ final class PairedRows implements Resource {
   private long deviceBytes(Video video) {
     return frameColumns.isEmpty() || workspace.stream().isEmpty()
         ? 0
-        : 24L * video.format().sizeBytes();
+        : VideoReader.leastDeviceBytes(workspace, video.index())
+            + (long) FRAMES_HELD * video.format().sizeBytes();
   }
 
   private Video open(Pair.Side side, String role) {

@@ -1,0 +1,59 @@
+package sparkframes.internal.bitstream;
+
+import static org.bytedeco.ffmpeg.global.avcodec.*;
+
+import java.nio.ByteBuffer;
+import org.bytedeco.ffmpeg.avcodec.AVCodecDescriptor;
+import sparkframes.internal.bitstream.PacketInfo.Content;
+import sparkframes.internal.bitstream.PacketInfo.Role;
+import sparkframes.internal.demux.CodecParameters;
+import sparkframes.internal.demux.Libav;
+
+/** Reads the first bytes of one stream's packets, which tell what decoding them would give. */
+@FunctionalInterface
+public interface Bitstream {
+  /** For codecs whose packets are not understood. */
+  Bitstream OPAQUE = (packet, sizeBytes) -> PacketInfo.of(Content.UNKNOWN, Role.REFERENCE);
+
+  /**
+   * Never fails: broken headers are {@link Content#MALFORMED}.
+   *
+   * @param packet the packet, or the beginning of it
+   * @param sizeBytes the size of the whole packet
+   */
+  PacketInfo inspect(ByteBuffer packet, int sizeBytes);
+
+  /** The build of x264 that signed a packet seen so far, or -1. */
+  default int x264Build() {
+    return -1;
+  }
+
+  static Bitstream of(CodecParameters parameters) {
+    return switch (parameters.codecId()) {
+      case AV_CODEC_ID_H264 -> new H264Bitstream(NalFraming.of(parameters));
+      case AV_CODEC_ID_HEVC -> new HevcBitstream(NalFraming.of(parameters));
+      case AV_CODEC_ID_VP8 -> VpxBitstream::inspectVp8;
+      case AV_CODEC_ID_VP9 -> VpxBitstream::inspectVp9;
+      case AV_CODEC_ID_AV1 -> new Av1Bitstream();
+      case AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG2VIDEO -> MpegBitstream::inspectMpeg2;
+      case AV_CODEC_ID_MPEG4 -> MpegBitstream::inspectMpeg4;
+      case AV_CODEC_ID_FFV1 -> Bitstream::inspectFfv1;
+      default -> isIntraOnly(parameters.codecId()) ? Bitstream::inspectIntra : OPAQUE;
+    };
+  }
+
+  private static boolean isIntraOnly(int codecId) {
+    AVCodecDescriptor codec = avcodec_descriptor_get(codecId);
+    return !Libav.isNull(codec) && (codec.props() & AV_CODEC_PROP_INTRA_ONLY) != 0;
+  }
+
+  private static PacketInfo inspectIntra(ByteBuffer packet, int sizeBytes) {
+    return PacketInfo.of(Content.PICTURE, Role.CLOSED_START);
+  }
+
+  /** The keyframe flag is the first range-coded bit, at even odds. */
+  private static PacketInfo inspectFfv1(ByteBuffer packet, int sizeBytes) {
+    boolean key = new BitReader(packet).bits(16) >= 0x7F80;
+    return PacketInfo.of(Content.PICTURE, key ? Role.CLOSED_START : Role.REFERENCE);
+  }
+}

@@ -1,0 +1,134 @@
+package sparkframes.internal.bitstream;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import sparkframes.internal.bitstream.PacketInfo.Content;
+import sparkframes.internal.bitstream.PacketInfo.Role;
+import sparkframes.internal.demux.Bytes;
+
+/** H.264. A packet that holds a single field is not noticed here, but by {@link PictureParser}. */
+final class H264Bitstream implements Bitstream {
+  private static final int SLICE = 1;
+  private static final int IDR_SLICE = 5;
+  private static final int SEI = 6;
+  private static final int SEQUENCE_PARAMETERS = 7;
+  private static final int PICTURE_PARAMETERS = 8;
+  private static final int INTRA_SLICE_TYPE = 2;
+  private static final int SLICE_HEADER_BYTES = 12;
+  private static final Pattern X264_SIGNATURE = Pattern.compile("(?s).{16}x264 - core (\\d{1,9})");
+
+  private final NalFraming framing;
+  private int x264Build = -1;
+
+  H264Bitstream(NalFraming framing) {
+    this.framing = framing;
+  }
+
+  @Override
+  public int x264Build() {
+    return x264Build;
+  }
+
+  @Override
+  public PacketInfo inspect(ByteBuffer packet, int sizeBytes) {
+    List<ByteBuffer> units = new ArrayList<>();
+    if (!framing.split(packet, sizeBytes, H264Bitstream::isSlice, units)) {
+      return PacketInfo.of(Content.MALFORMED, Role.REFERENCE);
+    }
+    Reading reading = new Reading();
+    units.forEach(reading::add);
+    Bytes headers = framing.frame(reading.parameterSets);
+    return new PacketInfo(
+        reading.content(),
+        reading.role(),
+        reading.pictures > 0 && (reading.idr || reading.recoversAtOnce),
+        headers,
+        reading.hasSequence,
+        Bytes.join(List.of(headers, Bytes.of(reading.transfer))));
+  }
+
+  private static int typeOf(ByteBuffer unit) {
+    return unit.get(0) & 0x1F;
+  }
+
+  private static boolean isSlice(ByteBuffer unit) {
+    return typeOf(unit) >= SLICE && typeOf(unit) <= IDR_SLICE;
+  }
+
+  /** What the units of one packet add up to. */
+  private final class Reading {
+    final List<ByteBuffer> parameterSets = new ArrayList<>();
+    int pictures;
+    boolean hasSequence;
+    boolean idr;
+    boolean intra = true;
+    boolean referenced;
+    boolean recoversAtOnce;
+    boolean recoversExactly;
+    byte transfer;
+
+    void add(ByteBuffer unit) {
+      int type = typeOf(unit);
+      if (isSlice(unit)) {
+        addSlice(unit);
+      } else if (type == SEI && pictures == 0) {
+        SeiMessage.allIn(unit, 1).forEach(this::addMessage);
+      } else if (type == SEQUENCE_PARAMETERS || type == PICTURE_PARAMETERS) {
+        parameterSets.add(unit);
+        hasSequence |= type == SEQUENCE_PARAMETERS;
+      }
+    }
+
+    private void addSlice(ByteBuffer unit) {
+      BitReader header = new BitReader(NalFraming.unescape(unit, SLICE_HEADER_BYTES)).skip(8);
+      boolean firstMacroblock = header.golomb() == 0;
+      pictures += firstMacroblock || pictures == 0 ? 1 : 0;
+      referenced |= (unit.get(0) & 0x60) != 0;
+      if (pictures == 1) {
+        idr |= typeOf(unit) == IDR_SLICE;
+        intra &= header.golomb() % 5 == INTRA_SLICE_TYPE;
+      }
+    }
+
+    private void addMessage(SeiMessage message) {
+      ByteBuffer payload = message.payload();
+      if (message.type() == SeiMessage.RECOVERY_POINT) {
+        BitReader point = new BitReader(payload);
+        recoversAtOnce = point.golomb() == 0;
+        recoversExactly = point.flag();
+      } else if (message.type() == SeiMessage.ALTERNATIVE_TRANSFER && payload.hasRemaining()) {
+        transfer = payload.get(0);
+      } else if (message.type() == SeiMessage.USER_DATA && x264Build < 0) {
+        Matcher signature = X264_SIGNATURE.matcher(ISO_8859_1.decode(payload));
+        x264Build = signature.lookingAt() ? Integer.parseInt(signature.group(1)) : -1;
+      }
+    }
+
+    Content content() {
+      return switch (pictures) {
+        case 0 -> Content.NOTHING;
+        case 1 -> Content.PICTURE;
+        case 2 -> Content.TWO_FIELDS;
+        default -> Content.UNKNOWN;
+      };
+    }
+
+    Role role() {
+      if (pictures == 0) {
+        return Role.REFERENCE;
+      }
+      if (idr) {
+        return Role.CLOSED_START;
+      }
+      if (recoversAtOnce && recoversExactly && intra && referenced) {
+        return Role.OPEN_START;
+      }
+      return referenced || !parameterSets.isEmpty() ? Role.REFERENCE : Role.DISPOSABLE;
+    }
+  }
+}

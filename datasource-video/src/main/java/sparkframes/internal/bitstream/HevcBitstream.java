@@ -1,0 +1,135 @@
+package sparkframes.internal.bitstream;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import sparkframes.internal.bitstream.PacketInfo.Content;
+import sparkframes.internal.bitstream.PacketInfo.Role;
+import sparkframes.internal.demux.Bytes;
+
+/** HEVC, base layer. */
+final class HevcBitstream implements Bitstream {
+  private static final int FIRST_LEADING = 6;
+  private static final int FIRST_SKIPPED_LEADING = 8;
+  private static final int LAST_LEADING = 9;
+  private static final int FIRST_BROKEN_LINK = 16;
+  private static final int FIRST_IDR = 19;
+  private static final int CLEAN_RANDOM_ACCESS = 21;
+  private static final int VIDEO_PARAMETERS = 32;
+  private static final int SEQUENCE_PARAMETERS = 33;
+  private static final int PICTURE_PARAMETERS = 34;
+  private static final int END_OF_SEQUENCE = 36;
+  private static final int END_OF_STREAM = 37;
+  private static final int PREFIX_SEI = 39;
+  private static final int HEADER_BYTES = 2;
+
+  private final NalFraming framing;
+  private int highestSubLayer = Integer.MAX_VALUE;
+  private boolean picturesMayHide;
+  private boolean seenPicture;
+  private boolean sequenceEnded;
+  private boolean linkIsBroken;
+
+  HevcBitstream(NalFraming framing) {
+    this.framing = framing;
+    framing.containerUnits().stream().filter(HevcBitstream::isBaseLayer).forEach(this::learn);
+  }
+
+  @Override
+  public PacketInfo inspect(ByteBuffer packet, int sizeBytes) {
+    List<ByteBuffer> units = new ArrayList<>();
+    if (!framing.split(packet, sizeBytes, unit -> isBaseLayer(unit) && isSlice(unit), units)) {
+      return PacketInfo.of(Content.MALFORMED, Role.REFERENCE);
+    }
+    List<ByteBuffer> parameterSets = new ArrayList<>();
+    Content content = Content.NOTHING;
+    Role role = Role.REFERENCE;
+    boolean hasSequence = false;
+    byte transfer = 0;
+    for (ByteBuffer unit : units) {
+      int type = isBaseLayer(unit) ? typeOf(unit) : -1;
+      if (type >= VIDEO_PARAMETERS && type <= PICTURE_PARAMETERS) {
+        parameterSets.add(unit);
+        hasSequence |= type == SEQUENCE_PARAMETERS;
+        learn(unit);
+      } else if (type == END_OF_SEQUENCE || type == END_OF_STREAM) {
+        sequenceEnded = true;
+      } else if (type == PREFIX_SEI) {
+        transfer |= alternativeTransfer(unit);
+      } else if (type >= 0 && isSlice(unit) && (unit.get(HEADER_BYTES) & 0x80) != 0) {
+        content = content == Content.NOTHING ? contentOf(unit) : Content.UNKNOWN;
+        role = roleOf(unit);
+      }
+    }
+    boolean key = role == Role.CLOSED_START || role == Role.OPEN_START;
+    Bytes headers = framing.frame(parameterSets);
+    return new PacketInfo(
+        content,
+        key || headers.isEmpty() ? role : Role.REFERENCE,
+        key,
+        headers,
+        hasSequence,
+        Bytes.join(List.of(headers, Bytes.of(transfer))));
+  }
+
+  /** Where streams were spliced, the decoder drops pictures by rules that are left to it. */
+  private Content contentOf(ByteBuffer firstSlice) {
+    int type = typeOf(firstSlice);
+    boolean drops = type >= FIRST_SKIPPED_LEADING && type <= LAST_LEADING && linkIsBroken;
+    if (type >= FIRST_BROKEN_LINK) {
+      boolean open = type == CLEAN_RANDOM_ACCESS;
+      boolean discardsEarlier = (firstSlice.get(HEADER_BYTES) & 0x40) != 0;
+      drops = seenPicture && (open ? sequenceEnded : discardsEarlier);
+      linkIsBroken = type < FIRST_IDR;
+    }
+    seenPicture = true;
+    sequenceEnded = false;
+    return drops || picturesMayHide ? Content.UNKNOWN : Content.PICTURE;
+  }
+
+  private Role roleOf(ByteBuffer slice) {
+    int type = typeOf(slice);
+    if (type >= FIRST_BROKEN_LINK) {
+      return type == CLEAN_RANDOM_ACCESS ? Role.OPEN_START : Role.CLOSED_START;
+    }
+    // An even type is unused within its own temporal sub-layer, but higher ones may refer to it.
+    if (type % 2 == 0 && (slice.get(1) & 7) - 1 >= highestSubLayer) {
+      return Role.DISPOSABLE;
+    }
+    return type >= FIRST_LEADING ? Role.LEADING_REFERENCE : Role.REFERENCE;
+  }
+
+  private void learn(ByteBuffer parameterSet) {
+    BitReader fields = new BitReader(NalFraming.unescape(parameterSet, 16)).skip(8 * HEADER_BYTES);
+    if (typeOf(parameterSet) == SEQUENCE_PARAMETERS) {
+      highestSubLayer = fields.skip(4).bits(3);
+    } else if (typeOf(parameterSet) == PICTURE_PARAMETERS) {
+      fields.golomb();
+      fields.golomb();
+      picturesMayHide |= fields.skip(1).flag();
+    }
+  }
+
+  private static byte alternativeTransfer(ByteBuffer unit) {
+    for (SeiMessage message : SeiMessage.allIn(unit, HEADER_BYTES)) {
+      if (message.type() == SeiMessage.ALTERNATIVE_TRANSFER && message.payload().hasRemaining()) {
+        return message.payload().get(0);
+      }
+    }
+    return 0;
+  }
+
+  private static int typeOf(ByteBuffer unit) {
+    return unit.get(0) >> 1 & 0x3F;
+  }
+
+  private static boolean isBaseLayer(ByteBuffer unit) {
+    return unit.limit() >= HEADER_BYTES && (unit.getShort(0) & 0x1F8) == 0;
+  }
+
+  private static boolean isSlice(ByteBuffer unit) {
+    int type = typeOf(unit);
+    return unit.limit() > HEADER_BYTES
+        && (type <= LAST_LEADING || (type >= FIRST_BROKEN_LINK && type <= CLEAN_RANDOM_ACCESS));
+  }
+}

@@ -1,0 +1,62 @@
+package sparkframes.internal.bitstream;
+
+import sparkframes.internal.demux.Bytes;
+
+/**
+ * What a packet's own headers say about it.
+ *
+ * @param key whether FFmpeg flags its frame as a keyframe
+ * @param headers the stream headers inside it that later packets lean on, framed as they were
+ * @param restatesHeaders whether those describe a whole sequence rather than amend one
+ * @param signature equal for start packets whose frames have one format; empty if not known
+ */
+public record PacketInfo(
+    Content content,
+    Role role,
+    boolean key,
+    Bytes headers,
+    boolean restatesHeaders,
+    Bytes signature) {
+
+  /** What decoding it gives. */
+  public enum Content {
+    /** One frame. */
+    PICTURE,
+    /** One frame, coded as two fields. */
+    TWO_FIELDS,
+    /** A picture that is only referred to. */
+    HIDDEN_PICTURE,
+    /** No picture at all, or none in the bytes at hand. */
+    NOTHING,
+    /** Presumably one frame, but its headers are broken. */
+    MALFORMED,
+    /** Only the decoder can tell. */
+    UNKNOWN
+  }
+
+  /** How other pictures depend on it. */
+  public enum Role {
+    /** Decoding can start here, and nothing later refers to anything earlier. */
+    CLOSED_START,
+    /** Decoding can start here, for this picture and those shown after it. */
+    OPEN_START,
+    REFERENCE,
+    /** Only other pictures that are shown before the last start refer to it. */
+    LEADING_REFERENCE,
+    /** Nothing refers to it. */
+    DISPOSABLE
+  }
+
+  static PacketInfo of(Content content, Role role) {
+    boolean key = role == Role.CLOSED_START || role == Role.OPEN_START;
+    return new PacketInfo(content, role, key, Bytes.EMPTY, false, Bytes.EMPTY);
+  }
+
+  PacketInfo withSignature(Bytes newSignature) {
+    return new PacketInfo(content, role, key, headers, restatesHeaders, newSignature);
+  }
+
+  public boolean isStart() {
+    return role == Role.CLOSED_START || role == Role.OPEN_START;
+  }
+}

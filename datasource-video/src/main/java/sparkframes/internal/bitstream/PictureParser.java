@@ -1,0 +1,80 @@
+package sparkframes.internal.bitstream;
+
+import static org.bytedeco.ffmpeg.global.avcodec.*;
+import static org.bytedeco.ffmpeg.global.avutil.AV_NOPTS_VALUE;
+import static org.bytedeco.ffmpeg.global.avutil.av_free;
+import static org.bytedeco.ffmpeg.global.avutil.av_malloc;
+
+import java.util.Optional;
+import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
+import org.bytedeco.ffmpeg.avcodec.AVCodecParserContext;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.IntPointer;
+import sparkframes.internal.demux.CodecParameters;
+import sparkframes.internal.demux.Libav;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Scope;
+
+/** FFmpeg's parser of H.264 and HEVC slice headers, which say in what order pictures are shown. */
+public final class PictureParser implements Resource {
+  private final Scope owned = new Scope();
+  private final AVCodecContext context;
+  private final AVCodecParserContext parser;
+  private final IntPointer unusedSize;
+  private final boolean fieldsMakeFrames;
+
+  private PictureParser(CodecParameters parameters) {
+    try (Scope onFailure = new Scope()) {
+      onFailure.own(owned);
+      AVCodecContext created = Libav.allocated(avcodec_alloc_context3(null));
+      owned.own(() -> avcodec_free_context(created));
+      AVCodecParserContext started = Libav.allocated(av_parser_init(parameters.codecId()));
+      owned.own(() -> av_parser_close(started));
+      IntPointer size = new IntPointer(Libav.allocated(av_malloc(Integer.BYTES)));
+      owned.own(() -> av_free(size));
+      parameters.copyTo(created);
+      context = created;
+      parser = started.flags(AVCodecParserContext.PARSER_FLAG_COMPLETE_FRAMES);
+      unusedSize = size;
+      fieldsMakeFrames = parameters.codecId() == AV_CODEC_ID_H264;
+      onFailure.keepAll();
+    }
+  }
+
+  /** Empty for other codecs. */
+  public static Optional<PictureParser> of(CodecParameters parameters) {
+    return usesNalUnits(parameters) ? Optional.of(new PictureParser(parameters)) : Optional.empty();
+  }
+
+  public static boolean usesNalUnits(CodecParameters parameters) {
+    return parameters.codecId() == AV_CODEC_ID_H264 || parameters.codecId() == AV_CODEC_ID_HEVC;
+  }
+
+  /** The picture's order count, which rises in display order from one closed start to the next. */
+  public int parse(Packet packet) {
+    av_parser_parse2(
+        parser,
+        context,
+        new BytePointer((BytePointer) null),
+        unusedSize,
+        packet.pointer().data(),
+        packet.sizeBytes(),
+        AV_NOPTS_VALUE,
+        AV_NOPTS_VALUE,
+        -1);
+    return parser.output_picture_number();
+  }
+
+  /** Whether the last packet began with half of a frame. */
+  public boolean sawField() {
+    return fieldsMakeFrames
+        && (parser.picture_structure() == AV_PICTURE_STRUCTURE_TOP_FIELD
+            || parser.picture_structure() == AV_PICTURE_STRUCTURE_BOTTOM_FIELD);
+  }
+
+  @Override
+  public void close() {
+    owned.close();
+  }
+}

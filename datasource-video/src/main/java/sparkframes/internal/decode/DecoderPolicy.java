@@ -1,0 +1,96 @@
+package sparkframes.internal.decode;
+
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import sparkframes.internal.conf.Settings;
+import sparkframes.internal.conf.Settings.DecoderChoice;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.hardware.HardwareFormat;
+import sparkframes.internal.index.VideoIndex;
+import sparkframes.internal.io.BoundedCache;
+import sparkframes.internal.runtime.Counter;
+import sparkframes.internal.runtime.Workspace;
+
+/** Which decoder one reader uses, under {@code spark.frames.decoder}. No fallback is silent. */
+final class DecoderPolicy {
+  private static final Logger LOG = LoggerFactory.getLogger(DecoderPolicy.class);
+  private static final int REASONS_REMEMBERED = 64;
+
+  /** A collection of files that share a reason gets one log line. */
+  private static final BoundedCache<String, Boolean> LOGGED =
+      new BoundedCache<>(REASONS_REMEMBERED, (reason, logged) -> 1);
+
+  private final Workspace workspace;
+  private final DecoderChoice choice;
+  private final HardwareFormat format;
+  private final AtomicBoolean counted = new AtomicBoolean();
+  private final @Nullable Engines engines;
+  private final @Nullable String obstacle;
+
+  DecoderPolicy(Workspace workspace, VideoIndex index) {
+    this.workspace = workspace;
+    choice = workspace.conf().get(Settings.DECODER);
+    format = HardwarePictures.hardwareFormat(index.decoderParameters(), index.facts().format());
+    Optional<GpuStream> stream =
+        choice == DecoderChoice.SOFTWARE ? Optional.empty() : workspace.stream();
+    Engines found = stream.map(it -> Engines.of(it.gpu())).orElse(null);
+    obstacle = found == null ? null : obstacleOf(found, index).orElse(null);
+    engines = obstacle == null ? found : null;
+  }
+
+  /** The engines, if they take the stream as it begins. */
+  Optional<Engines> engines() {
+    return Optional.ofNullable(engines);
+  }
+
+  /** About the device memory of one hardware decoder for the stream. */
+  long decoderBytes() {
+    return engines == null ? 0 : engines.decoders().decoderBytes(format);
+  }
+
+  /** Whether the user asked for NVDEC and nothing else. */
+  boolean isHardwareOnly() {
+    return choice == DecoderChoice.NVDEC;
+  }
+
+  /** Fails or counts a fallback, if the stream cannot have the decoder that was asked for. */
+  void enforce(String file) {
+    if (obstacle != null) {
+      fallBack(file, ErrorCode.UNSUPPORTED_FORMAT, obstacle);
+    } else if (engines == null && isHardwareOnly()) {
+      fallBack(file, ErrorCode.NO_GPU, "this task has no GPU");
+    }
+  }
+
+  /** Goes on in software, or throws where that is not allowed. */
+  void fallBack(String file, ErrorCode code, String reason) {
+    if (isHardwareOnly()) {
+      throw new FramesException(
+          code,
+          "%s is nvdec, but NVDEC cannot decode %s: %s."
+              .formatted(Settings.DECODER.key(), file, reason));
+    }
+    if (!counted.getAndSet(true)) {
+      workspace.counters().increment(Counter.DECODER_FALLBACKS);
+    }
+    if (LOGGED.find(reason).isEmpty()) {
+      LOGGED.put(reason, true);
+      LOG.warn("Decoding {} in software, and other files like it: {}.", file, reason);
+    }
+  }
+
+  private Optional<String> obstacleOf(Engines found, VideoIndex index) {
+    return found
+        .whyUnsupported(format)
+        .or(
+            () ->
+                index.gops().areFramesTraced()
+                    ? Optional.empty()
+                    : Optional.of("only FFmpeg's decoder can tell which frames it has"));
+  }
+}

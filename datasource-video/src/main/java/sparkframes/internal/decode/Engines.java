@@ -1,0 +1,85 @@
+package sparkframes.internal.decode;
+
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.gpu.Gpu;
+import sparkframes.internal.hardware.HardwareDecoders;
+import sparkframes.internal.hardware.HardwareFormat;
+import sparkframes.internal.memory.Resource;
+import sparkframes.internal.nvdec.Nvdec;
+
+/** One device's video engines, and how busy all readers of this executor keep them. */
+final class Engines {
+  /** An engine idles while its only decoder waits for the host. */
+  private static final int LANES_PER_ENGINE = 2;
+
+  private final Gpu gpu;
+  private volatile @Nullable HardwareDecoders decoders;
+  private final AtomicInteger lanes = new AtomicInteger();
+  private long lentBytes;
+
+  private Engines(Gpu gpu, Optional<HardwareDecoders> decoders) {
+    this.gpu = gpu;
+    this.decoders = decoders.orElse(null);
+  }
+
+  static Engines of(Gpu gpu) {
+    Optional<HardwareDecoders> nvdec = Nvdec.of(gpu);
+    return gpu.shared(Engines.class, () -> new Engines(gpu, nvdec));
+  }
+
+  /** Puts other decoders in place of the device's own, until the result is closed. */
+  Resource use(HardwareDecoders others) {
+    HardwareDecoders own = decoders;
+    decoders = others;
+    return () -> decoders = own;
+  }
+
+  HardwareDecoders decoders() {
+    return Objects.requireNonNull(decoders);
+  }
+
+  Optional<String> whyUnsupported(HardwareFormat format) {
+    return decoders == null ? Nvdec.whyAbsent(gpu) : decoders.whyUnsupported(format);
+  }
+
+  /** Counts a lane until the result is closed. */
+  Resource enter() {
+    lanes.incrementAndGet();
+    return once(lanes::decrementAndGet);
+  }
+
+  /** How many more lanes would keep all engines fed; below 0 where there are too many. */
+  int room() {
+    return LANES_PER_ENGINE * decoders().engineCount() - lanes.get();
+  }
+
+  /** Sets memory aside for an extra lane, if it is free now and all such lanes stay in a limit. */
+  synchronized Optional<Resource> lend(long sizeBytes, long limitBytes) {
+    Optional<Resource> free =
+        lentBytes + sizeBytes <= limitBytes ? gpu.charge(sizeBytes) : Optional.empty();
+    if (free.isEmpty()) {
+      return Optional.empty();
+    }
+    // The lane's own allocations will count toward the cap as it makes them.
+    free.get().close();
+    lentBytes += sizeBytes;
+    return Optional.of(once(() -> takeBack(sizeBytes)));
+  }
+
+  private synchronized void takeBack(long sizeBytes) {
+    lentBytes -= sizeBytes;
+  }
+
+  private static Resource once(Runnable action) {
+    AtomicBoolean done = new AtomicBoolean();
+    return () -> {
+      if (!done.getAndSet(true)) {
+        action.run();
+      }
+    };
+  }
+}

@@ -1,0 +1,198 @@
+package sparkframes.internal.decode;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.bitstream.NalFraming;
+import sparkframes.internal.bitstream.PacketInfo;
+import sparkframes.internal.bitstream.PictureParser;
+import sparkframes.internal.codec.FormatProbe;
+import sparkframes.internal.demux.Bytes;
+import sparkframes.internal.demux.CodecParameters;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.hardware.HardwareDecoder;
+import sparkframes.internal.hardware.HardwareDecoders;
+import sparkframes.internal.hardware.HardwareFormat;
+import sparkframes.internal.runtime.Counter;
+
+/**
+ * A hardware decoder, giving frames on the device under the formats and colour tags that FFmpeg
+ * would give them. It throws UNSUPPORTED_FORMAT or OUT_OF_MEMORY where it cannot go on.
+ */
+final class HardwarePictures implements PictureDecoder, HardwareDecoder.Output {
+  private static final int FORMATS_KEPT = 64;
+
+  private record Shown(long packet, boolean wanted) {}
+
+  private final Reading reading;
+  private final HardwareDecoders engines;
+  private final GpuStream stream;
+  private final CodecParameters parameters;
+  private final @Nullable NalFraming framing;
+  private final Packet annexB = new Packet();
+  private final TreeMap<Long, FrameFormat> formatFromPacket = new TreeMap<>();
+
+  /** Wanted pictures arrive late, so those after them wait here to be reported in order. */
+  private final Deque<Shown> shown = new ArrayDeque<>();
+
+  private @Nullable HardwareDecoder decoder;
+  private @Nullable Pictures receiver;
+  private @Nullable Bytes signature;
+
+  HardwarePictures(Reading reading, HardwareDecoders engines, GpuStream stream) {
+    this.reading = reading;
+    this.engines = engines;
+    this.stream = stream;
+    parameters = reading.index().decoderParameters();
+    framing = PictureParser.usesNalUnits(parameters) ? NalFraming.of(parameters) : null;
+  }
+
+  static HardwareFormat hardwareFormat(CodecParameters parameters, FrameFormat format) {
+    return new HardwareFormat(
+        parameters.codecName(), format.width(), format.height(), format.pixelFormat());
+  }
+
+  @Override
+  public Optional<String> send(Packet packet, int number, PacketInfo info, Pictures pictures) {
+    receiver = pictures;
+    boolean isFirst = signature == null;
+    if (isFirst || (info.key() && changesHeaders(info))) {
+      Optional<FrameFormat> format =
+          FormatProbe.formatOf(reading.source().name(), parameters, packet, info.signature());
+      if (format.isEmpty()) {
+        return Optional.of("its keyframe does not decode");
+      }
+      begin(number, format.get());
+      signature = info.signature();
+    }
+    Packet sent = packet;
+    if (framing != null) {
+      // The decoder has a new parser after each drain, which has seen no parameter sets.
+      List<ByteBuffer> pieces = framing.annexBPieces(packet.bytes(), isFirst);
+      if (pieces.isEmpty()) {
+        return Optional.of("a packet's framing is broken");
+      }
+      NalFraming.writeAnnexB(pieces, annexB.allocate(NalFraming.annexBBytes(pieces), false));
+      sent = annexB;
+    }
+    long address = sent.pointer().data().address();
+    int sizeBytes = sent.sizeBytes();
+    return refusal(() -> Objects.requireNonNull(decoder).send(address, sizeBytes, number));
+  }
+
+  @Override
+  public Optional<String> drain(Pictures pictures) {
+    receiver = pictures;
+    Optional<String> error = decoder == null ? Optional.empty() : refusal(decoder::drain);
+    signature = null;
+    shown.clear();
+    formatFromPacket.clear();
+    return error;
+  }
+
+  @Override
+  public boolean wants(long packet) {
+    reading.counters().increment(Counter.FRAMES_NVDEC);
+    boolean wanted = receiver().wants(packet);
+    shown.add(new Shown(packet, wanted));
+    reportUnwanted();
+    return wanted;
+  }
+
+  @Override
+  public void accept(HardwareDecoder.Picture picture) {
+    Map.Entry<Long, FrameFormat> latest = formatFromPacket.floorEntry(picture.tag());
+    if (latest == null || !fits(picture, latest.getValue())) {
+      picture.pixels().close();
+      throw unsupported("its frames change size between keyframes");
+    }
+    shown.poll();
+    if (picture.concealed()) {
+      picture.pixels().close();
+      receiver().accept(picture.tag(), null, true);
+    } else {
+      receiver().accept(picture.tag(), new Frame(latest.getValue(), picture.pixels()), false);
+    }
+    reportUnwanted();
+  }
+
+  /** A keyframe without parameter sets goes on under those before it. */
+  private boolean changesHeaders(PacketInfo info) {
+    return (framing == null || info.restatesHeaders())
+        && !Objects.equals(info.signature(), signature);
+  }
+
+  private void begin(long packet, FrameFormat format) {
+    HardwareFormat asked = hardwareFormat(parameters, format);
+    Optional<String> reason = engines.whyUnsupported(asked);
+    if (reason.isPresent()) {
+      throw unsupported(reason.get());
+    }
+    if (decoder == null) {
+      decoder = engines.open(asked, stream, reading.counters(), this);
+    }
+    formatFromPacket.put(packet, format);
+    if (formatFromPacket.size() > FORMATS_KEPT) {
+      formatFromPacket.pollFirstEntry();
+    }
+  }
+
+  private static boolean fits(HardwareDecoder.Picture picture, FrameFormat format) {
+    return picture.width() == format.width()
+        && picture.height() == format.height()
+        && picture.pixelFormat().bitDepth() == format.pixelFormat().bitDepth()
+        && picture.pixels().sizeBytes() == format.sizeBytes();
+  }
+
+  private void reportUnwanted() {
+    while (!shown.isEmpty() && !shown.getFirst().wanted()) {
+      receiver().accept(shown.removeFirst().packet(), null, false);
+    }
+  }
+
+  private Optional<String> refusal(Runnable step) {
+    try {
+      step.run();
+      return Optional.empty();
+    } catch (FramesException e) {
+      if (e.code() != ErrorCode.CORRUPT_INPUT) {
+        throw e;
+      }
+      closeDecoder();
+      return Optional.of(e.sentence().replaceFirst("\\.$", ""));
+    }
+  }
+
+  private Pictures receiver() {
+    return Objects.requireNonNull(receiver);
+  }
+
+  private static FramesException unsupported(String reason) {
+    return new FramesException(ErrorCode.UNSUPPORTED_FORMAT, reason + ".");
+  }
+
+  private void closeDecoder() {
+    HardwareDecoder closing = decoder;
+    decoder = null;
+    if (closing != null) {
+      closing.close();
+    }
+  }
+
+  @Override
+  public void close() {
+    annexB.close();
+    closeDecoder();
+  }
+}

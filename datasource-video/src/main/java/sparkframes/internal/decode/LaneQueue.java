@@ -1,0 +1,121 @@
+package sparkframes.internal.decode;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.gpu.Marker;
+import sparkframes.internal.memory.Resource;
+
+/** What one lane has decoded and the task has not yet taken, bounded in bytes. */
+final class LaneQueue implements Resource {
+  /** Lets tiny frames and damage reports take room too. */
+  private static final long LEAST_ITEM_BYTES = 4 << 10;
+
+  /** One result of a lane. */
+  sealed interface Item {}
+
+  /** A frame on the device is whole once the lane's stream has reached {@code written}. */
+  record Ready(int number, Frame frame, @Nullable Marker written) implements Item, Resource {
+    @Override
+    public void close() {
+      try (frame) {
+        if (written != null) {
+          written.close();
+        }
+      }
+    }
+  }
+
+  record Damaged(Damage damage) implements Item {}
+
+  record Failed(Throwable cause) implements Item {}
+
+  record EndOfRun() implements Item {}
+
+  private final Deque<Item> items = new ArrayDeque<>();
+  private long limitBytes;
+  private long heldBytes;
+  private volatile boolean closed;
+
+  LaneQueue(long limitBytes) {
+    this.limitBytes = limitBytes;
+  }
+
+  synchronized void raiseLimit(long bytes) {
+    limitBytes = Math.max(limitBytes, bytes);
+    notifyAll();
+  }
+
+  /** Takes over the item, and then waits until there is room for another like it. */
+  synchronized void put(Item item) {
+    if (closed) {
+      discard(item);
+    } else {
+      items.add(item);
+      heldBytes += bytesOf(item);
+      notifyAll();
+    }
+    while (!closed && !items.isEmpty() && heldBytes + bytesOf(item) > limitBytes) {
+      await(0);
+    }
+  }
+
+  /** The next item, or null if none comes in time. */
+  synchronized @Nullable Item poll(long timeoutMillis) {
+    if (items.isEmpty() && timeoutMillis > 0) {
+      await(timeoutMillis);
+    }
+    Item item = items.poll();
+    if (item != null) {
+      heldBytes -= bytesOf(item);
+      notifyAll();
+    }
+    return item;
+  }
+
+  synchronized boolean isEmpty() {
+    return items.isEmpty();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    notifyAll();
+    while (!items.isEmpty()) {
+      discard(items.remove());
+    }
+  }
+
+  private static long bytesOf(Item item) {
+    if (item instanceof Ready ready) {
+      return Math.max(LEAST_ITEM_BYTES, ready.frame().format().sizeBytes());
+    }
+    return item instanceof Damaged ? LEAST_ITEM_BYTES : 0;
+  }
+
+  /** The limit at which a queue holds so many such frames. */
+  static long bytesFor(long frames, int frameBytes) {
+    return frames * Math.max(LEAST_ITEM_BYTES, frameBytes);
+  }
+
+  private static void discard(Item item) {
+    if (item instanceof Ready ready) {
+      ready.close();
+    }
+  }
+
+  private void await(long timeoutMillis) {
+    try {
+      wait(timeoutMillis);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("Reading was interrupted.");
+    }
+  }
+}

@@ -1,0 +1,186 @@
+package sparkframes.internal.decode;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.bitstream.Bitstream;
+import sparkframes.internal.bitstream.PacketInfo;
+import sparkframes.internal.bitstream.PacketInfo.Content;
+import sparkframes.internal.bitstream.PacketInfo.Role;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.index.FrameSelection;
+import sparkframes.internal.index.Gops;
+import sparkframes.internal.index.PacketCursor;
+import sparkframes.internal.index.PacketTable;
+import sparkframes.internal.memory.Resource;
+
+/**
+ * One decode from the start of a GOP through a run, or up to the first fault. It holds the decoder
+ * to the index: every picture must come, whole and in its place. A frame is handed on only when all
+ * that were decoded before it have come out clean, since a B-frame is shown before the picture that
+ * it may have been spoiled by.
+ */
+final class Pass implements PictureDecoder.Pictures, Resource {
+  /** More pictures than any decoder holds back, with all its threads. */
+  private static final int MOST_OUTSTANDING = 96;
+
+  private static final String LOST = "a picture is missing or out of order";
+
+  /** The earliest packet that is known to be bad. */
+  record Fault(int packet, String cause) {}
+
+  private record Held(int number, int packet, Frame frame) {}
+
+  private final Gops gops;
+  private final PacketTable packets;
+  private final FrameSelection wanted;
+  private final Delivery delivery;
+  private final int gop;
+  private final Run run;
+  private final boolean salvages;
+  private final TreeSet<Integer> outstanding = new TreeSet<>();
+  private final Deque<Held> held = new ArrayDeque<>();
+  private int expectedFrame;
+  private int undeliveredFrame;
+  private @Nullable Fault fault;
+
+  /** With {@code salvages}, frames from before a fault are still delivered after it is seen. */
+  Pass(Reading reading, Delivery delivery, int gop, Run run, boolean salvages) {
+    this.gops = reading.index().gops();
+    this.packets = reading.index().packets();
+    this.wanted = reading.wanted();
+    this.delivery = delivery;
+    this.gop = gop;
+    this.run = run;
+    this.salvages = salvages;
+    expectedFrame = run.firstFrame();
+    undeliveredFrame = run.firstFrame();
+  }
+
+  /** The first wanted frame that has not been delivered, which may be beyond the run, or -1. */
+  int undeliveredFrame() {
+    return undeliveredFrame;
+  }
+
+  /** Empty if all of the run was delivered. */
+  Optional<Fault> decode(PacketCursor cursor, Bitstream bitstream, PictureDecoder decoder) {
+    int first = gops.firstPacket(gop);
+    int last = lastPacket();
+    for (int number = first; number <= last && fault == null; number++) {
+      delivery.throwIfClosed();
+      Packet packet = cursor.read(number, last);
+      if (number == first) {
+        packet.prepend(packets.headersFor(number));
+      }
+      PacketInfo info = bitstream.inspect(packet.bytes(), packet.sizeBytes());
+      if (packet.sizeBytes() > 0 && !canSkip(number, info)) {
+        send(decoder, packet, number, info);
+      }
+    }
+    Optional<String> error = decoder.drain(this);
+    if (!outstanding.isEmpty()) {
+      fail(outstanding.first(), error.orElse(LOST));
+    }
+    boolean complete = undeliveredFrame < 0 || undeliveredFrame > run.lastFrame();
+    return complete
+        ? Optional.empty()
+        : Optional.of(fault != null ? fault : new Fault(gops.packetOf(undeliveredFrame), LOST));
+  }
+
+  @Override
+  public boolean wants(long packet) {
+    if (packet < 0 || packet >= packets.count()) {
+      return false;
+    }
+    int frame = gops.frameOf((int) packet);
+    return frame >= run.firstFrame() && frame <= run.lastFrame() && wanted.contains(frame);
+  }
+
+  @Override
+  public void accept(long tag, @Nullable Frame frame, boolean damaged) {
+    boolean known = tag >= 0 && tag < packets.count();
+    int packet = (int) tag;
+    if (known && damaged && !gops.isLeading(packet, gop)) {
+      fail(packet, "a picture does not decode");
+    }
+    int number = known && outstanding.remove(packet) ? gops.frameOf(packet) : -1;
+    failOvertaken(number);
+    if (frame != null && number == expectedFrame && number >= 0) {
+      held.add(new Held(number, packet, frame));
+      expectedFrame = wanted.next(number + 1);
+    } else if (frame != null) {
+      frame.close();
+    }
+    deliverCleared();
+  }
+
+  private int lastPacket() {
+    int last = 0;
+    for (int frame = run.firstFrame();
+        frame >= 0 && frame <= run.lastFrame();
+        frame = wanted.next(frame + 1)) {
+      last = Math.max(last, gops.lastPacketOf(frame));
+    }
+    return last;
+  }
+
+  /** Where each field has a packet, the second has no frame to tell whether it is wanted. */
+  private boolean canSkip(int number, PacketInfo info) {
+    return !gops.splitsFrames()
+        && !wants(number)
+        && (info.role() == Role.DISPOSABLE
+            || (info.role() == Role.LEADING_REFERENCE && gops.isLeading(number, gop)));
+  }
+
+  private void send(PictureDecoder decoder, Packet packet, int number, PacketInfo info) {
+    boolean leading = gops.isLeading(number, gop);
+    boolean givesFrame = gops.frameOf(number) >= 0;
+    if (givesFrame && !leading) {
+      outstanding.add(number);
+    }
+    Optional<String> error = decoder.send(packet, number, info, this);
+    boolean harmless = leading || (!givesFrame && info.content() == Content.NOTHING);
+    if (error.isPresent() && (!harmless || !salvages)) {
+      fail(number, error.get());
+    } else if (outstanding.size() > MOST_OUTSTANDING) {
+      fail(outstanding.first(), LOST);
+    }
+  }
+
+  private void failOvertaken(int frame) {
+    for (int packet : outstanding) {
+      if (gops.frameOf(packet) < frame) {
+        fail(packet, LOST);
+        return;
+      }
+    }
+  }
+
+  private void fail(int packet, String cause) {
+    if (fault == null || packet < fault.packet()) {
+      fault = new Fault(packet, cause);
+    }
+  }
+
+  private void deliverCleared() {
+    while (!held.isEmpty() && isCleared(held.getFirst().packet())) {
+      Held next = held.removeFirst();
+      undeliveredFrame = wanted.next(next.number() + 1);
+      delivery.frame(next.number(), next.frame());
+    }
+  }
+
+  private boolean isCleared(int packet) {
+    return (outstanding.isEmpty() || outstanding.first() > packet)
+        && (fault == null || (salvages && packet < fault.packet()));
+  }
+
+  @Override
+  public void close() {
+    held.forEach(it -> it.frame().close());
+    held.clear();
+  }
+}

@@ -1,0 +1,26 @@
+package sparkframes.internal.decode;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.bitstream.PacketInfo;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.memory.Resource;
+
+/** A decoder in software or hardware, as a {@link Pass} drives it. Packets go by their numbers. */
+interface PictureDecoder extends Resource {
+
+  /** Takes pictures in display order. */
+  interface Pictures {
+    boolean wants(long packet);
+
+    /** The receiver owns the frame, which is null for a picture that is unwanted or damaged. */
+    void accept(long packet, @Nullable Frame frame, boolean damaged);
+  }
+
+  /** Feeds a packet, and says why if it was refused. */
+  Optional<String> send(Packet packet, int number, PacketInfo info, Pictures pictures);
+
+  /** Gives the remaining pictures. The next packet must be one where decoding can start. */
+  Optional<String> drain(Pictures pictures);
+}

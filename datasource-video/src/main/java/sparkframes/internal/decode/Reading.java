@@ -1,0 +1,32 @@
+package sparkframes.internal.decode;
+
+import sparkframes.internal.demux.Orientation;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.index.FrameSelection;
+import sparkframes.internal.index.VideoIndex;
+import sparkframes.internal.io.VideoSource;
+import sparkframes.internal.runtime.Counters;
+import sparkframes.internal.runtime.Workspace;
+
+/**
+ * What all lanes of one reader work on.
+ *
+ * @param wanted the selected frames, less those that the index knows to be damaged
+ * @param orientation how frames are turned before they are handed on
+ */
+record Reading(
+    Workspace workspace,
+    VideoSource source,
+    VideoIndex index,
+    FrameSelection wanted,
+    Orientation orientation,
+    DecoderPolicy policy) {
+
+  Counters counters() {
+    return workspace.counters();
+  }
+
+  FrameFormat firstFormat() {
+    return index.facts().format();
+  }
+}

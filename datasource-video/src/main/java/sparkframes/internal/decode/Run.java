@@ -1,0 +1,33 @@
+package sparkframes.internal.decode;
+
+import java.util.Optional;
+import sparkframes.internal.index.FrameSelection;
+import sparkframes.internal.index.Gops;
+
+/** The wanted frames from the first to the last, both included, that one lane decodes in one go. */
+record Run(int firstFrame, int lastFrame) {
+
+  /**
+   * The run that begins with the first wanted frame at or after {@code from}. It takes in the next
+   * GOP as long as that skips less than restarting the decoder would cost.
+   *
+   * @param enoughFrames it ends with the GOP in which it reaches this length
+   */
+  static Optional<Run> next(Gops gops, FrameSelection wanted, int from, int enoughFrames) {
+    int first = wanted.next(from);
+    if (first < 0) {
+      return Optional.empty();
+    }
+    for (int gop = gops.containing(first); ; gop++) {
+      int end = gops.firstFrame(gop + 1);
+      int last = wanted.previous(end - 1);
+      int following = wanted.next(end);
+      if (following < 0
+          || end - first >= enoughFrames
+          || end - last > 2
+          || gops.containing(following) > gop + 1) {
+        return Optional.of(new Run(first, last));
+      }
+    }
+  }
+}

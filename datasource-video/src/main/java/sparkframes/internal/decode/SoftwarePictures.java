@@ -1,0 +1,107 @@
+package sparkframes.internal.decode;
+
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import sparkframes.internal.bitstream.PacketInfo;
+import sparkframes.internal.codec.SoftwareDecoder;
+import sparkframes.internal.codec.SoftwarePicture;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.frame.Frame;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.runtime.Counter;
+
+/** FFmpeg's decoder, giving frames in host memory. */
+final class SoftwarePictures implements PictureDecoder {
+  private static final int MOST_THREADS = 8;
+
+  /** Each thread holds pictures of its own, in memory that is under no cap. */
+  private static final long MOST_BYTES_IN_THREADS = 256L << 20;
+
+  /** Below this, starting threads takes longer than decoding. */
+  private static final long LEAST_PIXELS_FOR_THREADS = 20_000_000;
+
+  private static final AtomicInteger OPEN = new AtomicInteger();
+
+  private final Reading reading;
+  private final SoftwareDecoder decoder;
+  private final int threads;
+  private boolean closed;
+
+  SoftwarePictures(Reading reading, int threads) {
+    this.reading = reading;
+    this.threads = threads;
+    decoder =
+        new SoftwareDecoder(
+            reading.source().name(),
+            reading.index().decoderParameters(),
+            reading.index().x264Build(),
+            threads);
+    OPEN.incrementAndGet();
+  }
+
+  /** A new decoder's share of the cores: 1 where every core already runs a task that decodes. */
+  static int threadsFor(Reading reading) {
+    if (reading.index().cost(reading.wanted()) < LEAST_PIXELS_FOR_THREADS) {
+      return 1;
+    }
+    long share = Runtime.getRuntime().availableProcessors() / (OPEN.get() + 1);
+    long fitting = MOST_BYTES_IN_THREADS / reading.firstFormat().sizeBytes();
+    return (int) Math.max(1, Math.min(MOST_THREADS, Math.min(share, fitting)));
+  }
+
+  /** With threads, an error comes some packets after its cause. */
+  boolean isThreaded() {
+    return threads > 1;
+  }
+
+  @Override
+  public Optional<String> send(Packet packet, int number, PacketInfo info, Pictures pictures) {
+    packet.tag(number);
+    return decoder.send(packet, byPacket(pictures));
+  }
+
+  @Override
+  public Optional<String> drain(Pictures pictures) {
+    return decoder.drain(byPacket(pictures));
+  }
+
+  /** Feeds a packet as it is, for streams whose frames are counted rather than traced. */
+  void sendUntagged(Packet packet, Consumer<SoftwarePicture> pictures) {
+    decoder.send(packet, pictures);
+  }
+
+  void drainUntagged(Consumer<SoftwarePicture> pictures) {
+    decoder.drain(pictures);
+  }
+
+  Frame copy(SoftwarePicture picture) {
+    FrameFormat format = picture.format();
+    try (Scope onFailure = new Scope()) {
+      Frame frame =
+          onFailure.own(new Frame(format, reading.workspace().allocatePinned(format.sizeBytes())));
+      picture.copyTo(frame.pixels());
+      onFailure.keepAll();
+      return frame;
+    }
+  }
+
+  private Consumer<SoftwarePicture> byPacket(Pictures pictures) {
+    return picture -> {
+      reading.counters().increment(Counter.FRAMES_SOFTWARE);
+      boolean damaged = picture.isDamaged();
+      boolean copies = !damaged && pictures.wants(picture.pts());
+      pictures.accept(picture.pts(), copies ? copy(picture) : null, damaged);
+    };
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      OPEN.decrementAndGet();
+      decoder.close();
+    }
+  }
+}

@@ -1,0 +1,49 @@
+// Mirrors and transposes the planes of one frame, through a tile so that both sides go by rows.
+#include "frames.cuh"
+
+#define TILE 32
+
+// As stored. A turned plane has the same offset and size in bytes.
+struct Plane {
+  i32 offset, width, height, sample_bytes;
+};
+
+struct Planes {
+  Plane at[4];
+};
+
+KERNEL turn_planes(const u8* stored, u8* turned, BY_VALUE Planes planes, i32 mirror_x, i32 mirror_y,
+                   i32 transposed) {
+  __shared__ u16 tile[TILE][TILE + 2];
+  const Plane plane = planes.at[blockIdx.z];
+  const u8* from = stored + plane.offset;
+  u8* to = turned + plane.offset;
+  const i32 left = blockIdx.x * TILE;
+  const i32 top = blockIdx.y * TILE;
+  const i32 column = threadIdx.x;
+
+  for (i32 row = threadIdx.y; row < TILE; row += blockDim.y) {
+    const i32 x = left + column;
+    const i32 y = top + row;
+    if (x < plane.width && y < plane.height) {
+      const i32 at = (mirror_y ? plane.height - 1 - y : y) * plane.width +
+                     (mirror_x ? plane.width - 1 - x : x);
+      tile[row][column] = plane.sample_bytes == 1 ? from[at] : ((const u16*)from)[at];
+    }
+  }
+  __syncthreads();
+
+  for (i32 row = threadIdx.y; row < TILE; row += blockDim.y) {
+    const i32 x = left + (transposed ? row : column);
+    const i32 y = top + (transposed ? column : row);
+    if (x < plane.width && y < plane.height) {
+      const u16 sample = tile[y - top][x - left];
+      const i32 at = transposed ? x * plane.height + y : y * plane.width + x;
+      if (plane.sample_bytes == 1) {
+        to[at] = (u8)sample;
+      } else {
+        ((u16*)to)[at] = sample;
+      }
+    }
+  }
+}

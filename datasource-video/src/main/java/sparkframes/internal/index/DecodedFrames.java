@@ -1,0 +1,126 @@
+package sparkframes.internal.index;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.codec.SoftwareDecoder;
+import sparkframes.internal.codec.SoftwarePicture;
+import sparkframes.internal.demux.Demuxer;
+import sparkframes.internal.demux.Libav;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.index.PacketTable.Mark;
+import sparkframes.internal.runtime.Counter;
+import sparkframes.internal.runtime.Counters;
+
+/** Lists a stream's frames by decoding it, which is exact for any stream. */
+final class DecodedFrames {
+  private final Survey survey;
+  private final Counters counters;
+  private final IntStream.Builder framePackets = IntStream.builder();
+  private final LongStream.Builder timestamps = LongStream.builder();
+  private final LongStream.Builder pts = LongStream.builder();
+  private final BitSet keys = new BitSet();
+  private final BitSet packetsWithFrames = new BitSet();
+  private final List<Loss> losses = new ArrayList<>();
+  private int count;
+  private int sent;
+  private int reorderDelay;
+  private boolean traced;
+  private @Nullable FrameFormat format;
+  private @Nullable String firstError;
+
+  /** The damage that no clean keyframe has ended yet, and the packet that it was last seen in. */
+  private @Nullable Loss openLoss;
+
+  private int damagedPacket;
+
+  private DecodedFrames(Survey survey, Counters counters) {
+    this.survey = survey;
+    this.counters = counters;
+    this.traced = survey.framesCanBeTraced();
+  }
+
+  /** The demuxer must stand at the beginning of the surveyed stream. */
+  static FrameList of(String name, Demuxer demuxer, Survey survey, Counters counters) {
+    DecodedFrames frames = new DecodedFrames(survey, counters);
+    try (Packet packet = new Packet();
+        SoftwareDecoder decoder = new SoftwareDecoder(name, survey.header.parameters(), -1, 1)) {
+      frames.decode(demuxer, packet, decoder);
+    }
+    return frames.toList(name);
+  }
+
+  private void decode(Demuxer demuxer, Packet packet, SoftwareDecoder decoder) {
+    PacketTable packets = survey.packets;
+    int anchor = packets.next(0, Mark.FLAGGED_KEY);
+    decoder.skipPixelWork();
+    for (; sent < packets.count() && demuxer.read(packet); sent++) {
+      packet.pointer().opaque(Libav.pointerTo(sent + 1L));
+      String error = decoder.send(packet, this::add).orElse(null);
+      reorderDelay = decoder.reorderDelay();
+      if (error != null) {
+        firstError = firstError == null ? error : firstError;
+        // What a stream has before its first frame may lack its beginning, which is no damage.
+        if (packets.has(sent, Mark.SHOWN) && (count > 0 || sent == anchor)) {
+          damage(count, sent, error);
+        }
+      }
+    }
+    decoder.drain(this::add);
+  }
+
+  private void add(SoftwarePicture picture) {
+    counters.increment(Counter.FRAMES_SOFTWARE);
+    long origin = picture.opaque() - 1;
+    boolean known = origin >= 0 && origin <= sent && !packetsWithFrames.get((int) origin);
+    int packet = known ? (int) origin : Math.min(sent, survey.packets.count() - 1);
+    traced &= known;
+    packetsWithFrames.set(packet);
+    if (picture.isDamaged()) {
+      // Pictures shown just before this one may have been decoded from it.
+      int spoiled = packetsWithFrames.get(packet + 1, Math.max(sent, packet) + 1).cardinality();
+      damage(count - Math.min(count, reorderDelay > 0 ? spoiled : 0), packet, "it does not decode");
+    } else if (openLoss != null && picture.isKey() && packet > damagedPacket) {
+      losses.add(new Loss(openLoss.start(), count, openLoss.cause()));
+      openLoss = null;
+    }
+    format = format == null ? picture.format() : format;
+    framePackets.add(packet);
+    timestamps.add(picture.bestEffortTimestamp());
+    pts.add(picture.pts());
+    keys.set(count++, picture.isKey());
+  }
+
+  private void damage(int frame, int packet, String cause) {
+    damagedPacket = Math.max(damagedPacket, packet);
+    if (openLoss == null) {
+      openLoss = new Loss(frame, frame, cause);
+    }
+  }
+
+  private FrameList toList(String name) {
+    if (format == null) {
+      String cause = firstError != null ? firstError : survey.truncation;
+      throw new FramesException(
+          ErrorCode.CORRUPT_INPUT,
+          "%s has no frame that decodes%s.".formatted(name, cause == null ? "" : ": " + cause));
+    }
+    if (openLoss != null) {
+      losses.add(new Loss(openLoss.start(), count, openLoss.cause()));
+    }
+    return new FrameList(
+        framePackets.build().toArray(),
+        timestamps.build().toArray(),
+        pts.build().toArray(),
+        keys,
+        traced,
+        format,
+        losses);
+  }
+}

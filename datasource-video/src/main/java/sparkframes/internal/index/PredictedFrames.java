@@ -1,0 +1,214 @@
+package sparkframes.internal.index;
+
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_PROP_REORDER;
+import static org.bytedeco.ffmpeg.global.avcodec.avcodec_descriptor_get;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.bitstream.Bitstream;
+import sparkframes.internal.codec.FormatProbe;
+import sparkframes.internal.codec.SoftwareDecoder;
+import sparkframes.internal.codec.SoftwarePicture;
+import sparkframes.internal.demux.Bytes;
+import sparkframes.internal.demux.CodecParameters;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.index.PacketTable.Mark;
+import sparkframes.internal.io.RangedInput;
+import sparkframes.internal.runtime.Counter;
+import sparkframes.internal.runtime.Counters;
+
+/** Works out a stream's frames from its packets' headers and timestamps, where they agree. */
+final class PredictedFrames {
+  /** No codec shows a picture further than this from its place in the file. */
+  private static final int FURTHEST_MOVE = 256;
+
+  private static final int STARTS_TO_PROBE = 4;
+
+  private final RangedInput input;
+  private final Survey survey;
+  private final PacketTable packets;
+  private final CodecParameters parameters;
+  private final Counters counters;
+
+  /** The first packet that claims to be a keyframe. Those before it are not damage. */
+  private final int anchor;
+
+  private @Nullable FrameFormat format;
+
+  private PredictedFrames(RangedInput input, Survey survey, Counters counters) {
+    this.input = input;
+    this.survey = survey;
+    this.packets = survey.packets;
+    this.parameters = survey.header.parameters();
+    this.counters = counters;
+    this.anchor = Math.min(packets.next(0, Mark.KEY), packets.next(0, Mark.FLAGGED_KEY));
+  }
+
+  /** Empty where only a decode can tell. */
+  static Optional<FrameList> of(RangedInput input, Survey survey, Counters counters) {
+    return survey.predictable
+        ? new PredictedFrames(input, survey, counters).predict()
+        : Optional.empty();
+  }
+
+  private Optional<FrameList> predict() {
+    int[] shown =
+        IntStream.range(0, packets.count())
+            .filter(it -> packets.has(it, Mark.SHOWN) && !packets.has(it, Mark.CUT_OUT))
+            .toArray();
+    long timed = Arrays.stream(shown).filter(it -> packets.pts(it) != Packet.NO_TIME).count();
+    boolean byOrderCount = timed == 0 && survey.orderCounts.length > 0;
+    if (anchor == packets.count() || shown.length == 0 || (timed < shown.length && !byOrderCount)) {
+      return Optional.empty();
+    }
+    IntToLongFunction place = byOrderCount ? it -> survey.orderCounts[it] : packets::pts;
+    if (!sort(shown, place)) {
+      return Optional.empty();
+    }
+    int[] frames = beginsCleanly(shown, place) ? shown : withoutUndecodable(shown, place);
+    if (frames.length == 0 || !followsOrderCounts(frames) || !findFormat()) {
+      return Optional.empty();
+    }
+    long[] pts = Arrays.stream(frames).mapToLong(packets::pts).toArray();
+    BitSet keys = new BitSet();
+    for (int frame = 0; frame < frames.length; frame++) {
+      keys.set(frame, packets.has(frames[frame], Mark.KEY));
+    }
+    long[] timestamps = byOrderCount ? delayedDecodingTimes(frames) : pts;
+    return Optional.ofNullable(format)
+        .map(first -> new FrameList(frames, timestamps, pts, keys, true, first, List.of()));
+  }
+
+  /** Sorts between closed starts, and says whether the result is a display order. */
+  private boolean sort(int[] shown, IntToLongFunction place) {
+    int furthest = reorders() ? FURTHEST_MOVE : 0;
+    int first = 0;
+    int nextClosed = -1;
+    for (int at = 0; at < shown.length; at++) {
+      int packet = shown[at];
+      if (packet >= nextClosed) {
+        first = at;
+        nextClosed = packets.next(packet + 1, Mark.CLOSED);
+      }
+      int to = at;
+      while (to > first && place.applyAsLong(shown[to - 1]) >= place.applyAsLong(packet)) {
+        if (at - to == furthest || place.applyAsLong(shown[to - 1]) == place.applyAsLong(packet)) {
+          return false;
+        }
+        shown[to] = shown[to - 1];
+        to--;
+      }
+      shown[to] = packet;
+    }
+    return true;
+  }
+
+  private boolean reorders() {
+    return (avcodec_descriptor_get(parameters.codecId()).props() & AV_CODEC_PROP_REORDER) != 0;
+  }
+
+  /** The decoder goes by the order counts, whatever the timestamps say. */
+  private boolean followsOrderCounts(int[] frames) {
+    if (survey.orderCounts.length == 0 || !survey.gaps.isEmpty()) {
+      return true;
+    }
+    int nextClosed = -1;
+    int previous = -1;
+    for (int packet : frames) {
+      if (packet >= nextClosed) {
+        previous = -1;
+        nextClosed = packets.next(packet + 1, Mark.CLOSED);
+      }
+      if (packet < anchor || packets.has(packet, Mark.MALFORMED)) {
+        continue;
+      }
+      if (previous >= 0 && survey.orderCounts[packet] <= survey.orderCounts[previous]) {
+        return false;
+      }
+      previous = packet;
+    }
+    return true;
+  }
+
+  private boolean beginsCleanly(int[] shown, IntToLongFunction place) {
+    return packets.has(anchor, Mark.START)
+        && Arrays.stream(shown).allMatch(packet -> packet >= anchor)
+        && isAtOrAfterAnchor(shown[0], place);
+  }
+
+  private boolean isAtOrAfterAnchor(int packet, IntToLongFunction place) {
+    return packet >= anchor
+        && (place.applyAsLong(packet) >= place.applyAsLong(anchor)
+            || packets.next(anchor + 1, Mark.CLOSED) <= packet);
+  }
+
+  /** Which pictures of a GOP that lacks its beginning come out is the decoder's to say. */
+  private int[] withoutUndecodable(int[] shown, IntToLongFunction place) {
+    BitSet early = new BitSet();
+    int[] firstSure = {-1};
+    Consumer<SoftwarePicture> note =
+        picture -> {
+          counters.increment(Counter.FRAMES_SOFTWARE);
+          long packet = picture.pts();
+          if (firstSure[0] < 0 && packet >= 0 && packet < packets.count()) {
+            format = format == null ? picture.format() : format;
+            early.set((int) packet);
+            firstSure[0] = isAtOrAfterAnchor((int) packet, place) ? (int) packet : -1;
+          }
+        };
+    boolean anchorIsDamaged = false;
+    try (PacketCursor cursor = new PacketCursor(input, survey.header, packets);
+        SoftwareDecoder decoder = new SoftwareDecoder(input.name(), parameters, -1, 1)) {
+      decoder.skipPixelWork();
+      for (int number = 0; number < packets.count() && firstSure[0] < 0; number++) {
+        Packet packet = cursor.read(number, number);
+        packet.tag(number);
+        anchorIsDamaged |= decoder.send(packet, note).isPresent() && number == anchor;
+      }
+      decoder.drain(note);
+    }
+    int sure = 0;
+    while (sure < shown.length
+        && !(isAtOrAfterAnchor(shown[sure], place)
+            && (anchorIsDamaged || packets.has(anchor, Mark.START) || early.get(shown[sure])))) {
+      sure++;
+    }
+    return IntStream.concat(
+            Arrays.stream(shown, 0, sure).filter(early::get),
+            Arrays.stream(shown, sure, shown.length))
+        .toArray();
+  }
+
+  private boolean findFormat() {
+    try (PacketCursor cursor = new PacketCursor(input, survey.header, packets)) {
+      int start = packets.next(0, Mark.START);
+      for (int tries = 0;
+          format == null && tries < STARTS_TO_PROBE && start < packets.count();
+          tries++) {
+        Packet packet = cursor.read(start, start);
+        packet.prepend(packets.headersFor(start));
+        Bytes signature =
+            Bitstream.of(parameters).inspect(packet.bytes(), packet.sizeBytes()).signature();
+        format = FormatProbe.formatOf(input.name(), parameters, packet, signature).orElse(null);
+        start = packets.next(start + 1, Mark.START);
+      }
+    }
+    return format != null;
+  }
+
+  /** Without a pts, FFmpeg gives a frame the dts of the packet that pushed it out, if one did. */
+  private long[] delayedDecodingTimes(int[] frames) {
+    int skipped = packets.count() - frames.length;
+    return IntStream.range(0, frames.length)
+        .map(frame -> frame + skipped + parameters.reorderDelay())
+        .mapToLong(packet -> packet < packets.count() ? packets.dts(packet) : Packet.NO_TIME)
+        .toArray();
+  }
+}

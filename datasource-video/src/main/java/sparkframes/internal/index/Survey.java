@@ -1,0 +1,176 @@
+package sparkframes.internal.index;
+
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_MPEG4;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.bitstream.Bitstream;
+import sparkframes.internal.bitstream.PacketInfo;
+import sparkframes.internal.bitstream.PacketInfo.Content;
+import sparkframes.internal.bitstream.PacketInfo.Role;
+import sparkframes.internal.bitstream.PictureParser;
+import sparkframes.internal.demux.Bytes;
+import sparkframes.internal.demux.DeclaredSize;
+import sparkframes.internal.demux.Demuxer;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.demux.StreamHeader;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.index.PacketTable.Mark;
+import sparkframes.internal.io.RangedInput;
+
+/** What one pass over a stream's packets finds, before anything is decoded. */
+final class Survey {
+  /** Over 3 days at 60 frames a second. */
+  static final int MOST_PACKETS = 1 << 24;
+
+  private static final String ENDS_EARLY = "the file ends before its video does";
+
+  /** Packets are missing before this one; or it is itself incomplete, if {@code spoilsPacket}. */
+  record Gap(int packet, boolean spoilsPacket, String cause) {}
+
+  final StreamHeader header;
+  final PacketTable packets = new PacketTable();
+  final List<Gap> gaps = new ArrayList<>();
+  final Bitstream bitstream;
+
+  /** For each packet, where the bitstream has them and was read; else empty. */
+  int[] orderCounts = new int[0];
+
+  /** Whether the packets' headers tell which of them give frames. */
+  boolean predictable = true;
+
+  /** Whether a decoder depends on what the container attaches to packets along the way. */
+  boolean reconfigures;
+
+  /** Whether some frames take two packets, one for each field. */
+  boolean splitsFrames;
+
+  long lastDurationTicks;
+  @Nullable String truncation;
+
+  private final RangedInput input;
+  private final Demuxer demuxer;
+  private final HeaderHistory history = new HeaderHistory();
+  private long latestPts = Packet.NO_TIME;
+
+  private Survey(RangedInput input, Demuxer demuxer) {
+    this.input = input;
+    this.demuxer = demuxer;
+    this.header = demuxer.header();
+    this.bitstream = Bitstream.of(header.parameters());
+  }
+
+  /** Reads every packet. */
+  static Survey ofPackets(RangedInput input, Demuxer demuxer) {
+    Survey survey = new Survey(input, demuxer);
+    try (Packet packet = new Packet();
+        PictureParser parser = PictureParser.of(survey.header.parameters()).orElse(null)) {
+      while (survey.read(packet)) {
+        survey.inspect(packet, parser);
+      }
+    }
+    return survey.finish();
+  }
+
+  /** Reads an MP4's tables, and takes their word that each packet is a frame and each key one. */
+  static Survey ofTables(RangedInput input, Demuxer demuxer) {
+    Survey survey = new Survey(input, demuxer);
+    demuxer.leaveOutContents();
+    try (Packet packet = new Packet()) {
+      while (survey.read(packet)) {
+        int number = survey.packets.count() - 1;
+        survey.packets.set(number, Mark.SHOWN, packet.sizeBytes() > 0);
+        survey.packets.set(number, Mark.KEY, packet.isFlaggedKey());
+        survey.packets.set(number, Mark.START, packet.isFlaggedKey());
+      }
+    }
+    return survey.finish();
+  }
+
+  private boolean read(Packet packet) {
+    if (demuxer.nextIsBeyondEnd()) {
+      truncation = ENDS_EARLY;
+      return false;
+    }
+    if (!demuxer.read(packet)) {
+      truncation = demuxer.takeComplaint().orElse(null);
+      return false;
+    }
+    if (packets.count() == MOST_PACKETS) {
+      throw new FramesException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "%s has more than the limit of %d frames.".formatted(input.name(), MOST_PACKETS));
+    }
+    int number = packets.add(packet, bitstream != Bitstream.OPAQUE && demuxer.isAsListed(packet));
+    demuxer.takeComplaint().ifPresent(cause -> gaps.add(new Gap(number, false, cause)));
+    if (packet.isFlaggedCorrupt()) {
+      gaps.add(new Gap(number, true, "part of a packet is missing"));
+    }
+    reconfigures |= packet.changesDecoder();
+    if (!packet.isCutOut() && packet.pts() >= latestPts) {
+      latestPts = packet.pts();
+      lastDurationTicks = packet.duration();
+    }
+    return true;
+  }
+
+  private void inspect(Packet packet, @Nullable PictureParser parser) {
+    int number = packets.count() - 1;
+    if (parser != null && number >= orderCounts.length) {
+      orderCounts = Arrays.copyOf(orderCounts, 2 * number + 64);
+    }
+    if (packet.sizeBytes() == 0) {
+      return;
+    }
+    PacketInfo info = bitstream.inspect(packet.bytes(), packet.sizeBytes());
+    Content content = info.content();
+    boolean field = false;
+    if (parser != null) {
+      orderCounts[number] = parser.parse(packet);
+      field = parser.sawField();
+    }
+    splitsFrames |= field && content == Content.PICTURE;
+    predictable &= content != Content.UNKNOWN && (field || content != Content.TWO_FIELDS);
+    packets.set(
+        number, Mark.SHOWN, content != Content.NOTHING && content != Content.HIDDEN_PICTURE);
+    packets.set(number, Mark.MALFORMED, content == Content.MALFORMED);
+    packets.set(number, Mark.KEY, info.key());
+    packets.set(number, Mark.CLOSED, info.role() == Role.CLOSED_START);
+    history.add(info);
+    if (info.isStart()) {
+      Optional<Bytes> needed = history.neededBefore(info);
+      packets.set(number, Mark.START, needed.isPresent());
+      needed.ifPresent(headers -> packets.setHeaders(number, headers));
+    }
+  }
+
+  private Survey finish() {
+    int count = packets.count();
+    boolean lastIsPartial = gaps.removeIf(gap -> gap.spoilsPacket() && gap.packet() == count - 1);
+    if (lastIsPartial || (!header.isMp4() && DeclaredSize.of(input) > input.sizeBytes())) {
+      truncation = ENDS_EARLY;
+    }
+    packets.trimTo(lastIsPartial ? count - 1 : count);
+    gaps.removeIf(gap -> gap.packet() >= packets.count() || isJoint(gap));
+    predictable &= !reconfigures && !splitsFrames;
+    return this;
+  }
+
+  /** Transport streams that were joined end to end have a false break in their packet counters. */
+  private boolean isJoint(Gap gap) {
+    return gap.spoilsPacket()
+        && header.container().equals("mpegts")
+        && packets.next(gap.packet() + 1, Mark.KEY)
+            <= Math.min(gap.packet() + 2, packets.count() - 1);
+  }
+
+  /** Whether a frame comes from the same packet wherever decoding starts. */
+  boolean framesCanBeTraced() {
+    boolean mayBePacked = header.parameters().codecId() == AV_CODEC_ID_MPEG4 && !predictable;
+    return bitstream != Bitstream.OPAQUE && !reconfigures && !mayBePacked;
+  }
+}

@@ -1,0 +1,72 @@
+package sparkframes.internal.index;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.demux.StreamHeader;
+
+/** Turns frames' timestamps into seconds. */
+final class Timeline {
+  /** What FFmpeg assumes of a stream that names no rate. */
+  private static final double DEFAULT_RATE = 25;
+
+  private static final double ROUNDING_SECONDS = 2e-3;
+
+  private Timeline() {}
+
+  /** Seconds since the first frame. One without a timestamp follows the last at the frame rate. */
+  static double[] seconds(long[] timestamps, StreamHeader header) {
+    double[] seconds = new double[timestamps.length];
+    int origin = -1;
+    int lastTimed = 0;
+    for (int frame = 0; frame < seconds.length; frame++) {
+      boolean timed = timestamps[frame] != Packet.NO_TIME;
+      seconds[frame] =
+          timed && origin >= 0
+              ? seconds[origin] + header.seconds(timestamps[frame] - timestamps[origin])
+              : seconds[lastTimed] + (frame - lastTimed) / declaredRate(header);
+      origin = timed && origin < 0 ? frame : origin;
+      lastTimed = timed ? frame : lastTimed;
+    }
+    return seconds;
+  }
+
+  /** From the start of the first frame to the end of the last. A step back counts as one frame. */
+  static double duration(double[] seconds, long lastDurationTicks, StreamHeader header) {
+    double usualStep = seconds.length > 1 ? medianStep(seconds) : 0;
+    double last = lastDurationTicks > 0 ? header.seconds(lastDurationTicks) : usualStep;
+    double duration = seconds[seconds.length - 1] + (last > 0 ? last : 1 / declaredRate(header));
+    for (int frame = 1; frame < seconds.length; frame++) {
+      double step = seconds[frame] - seconds[frame - 1];
+      duration += step < 0 ? Math.max(0, usualStep) - step : 0;
+    }
+    double atDeclaredRate = seconds.length / declaredRate(header);
+    return Math.abs(duration - atDeclaredRate) <= ROUNDING_SECONDS ? atDeclaredRate : duration;
+  }
+
+  /**
+   * How many frames of a file that was cut short surely have their right numbers. Its last pictures
+   * may be ahead of B-frames that are gone, which shows as a hole in time.
+   */
+  static int framesBeforeHole(double[] seconds, int reorderDelay) {
+    if (reorderDelay == 0 || seconds.length < 3) {
+      return seconds.length;
+    }
+    double hole = 1.5 * medianStep(seconds);
+    return IntStream.range(Math.max(1, seconds.length - reorderDelay - 1), seconds.length)
+        .filter(frame -> seconds[frame] - seconds[frame - 1] > hole)
+        .findFirst()
+        .orElse(seconds.length);
+  }
+
+  private static double medianStep(double[] seconds) {
+    double[] steps = new double[seconds.length - 1];
+    Arrays.setAll(steps, at -> seconds[at + 1] - seconds[at]);
+    Arrays.sort(steps);
+    return steps[steps.length / 2];
+  }
+
+  private static double declaredRate(StreamHeader header) {
+    return header.declaredRate() > 0 ? header.declaredRate() : DEFAULT_RATE;
+  }
+}

@@ -1,0 +1,140 @@
+package sparkframes.internal.decode;
+
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.apache.hadoop.conf.Configuration;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.index.FrameSelection;
+import sparkframes.internal.index.VideoIndex;
+import sparkframes.internal.io.VideoSource;
+import sparkframes.internal.runtime.Counter;
+import sparkframes.internal.runtime.Workspace;
+import sparkframes.testing.TestDevice;
+import sparkframes.testing.TestFrames;
+
+/** A workspace to read videos in. The emulated device gets stand-in engines. */
+final class Rig implements AutoCloseable {
+  static final ReadOptions AS_STORED = new ReadOptions(true, false);
+  private static final Configuration HADOOP = new Configuration(false);
+
+  /** A frame, reduced to what can be compared. */
+  record Seen(
+      int index, double seconds, OptionalLong pts, boolean key, FrameFormat format, String md5) {}
+
+  record Result(List<Seen> frames, List<Damage> damage) {
+    List<Integer> numbers() {
+      return frames.stream().map(Seen::index).toList();
+    }
+  }
+
+  record Video(VideoSource source, VideoIndex index) {
+    FrameSelection all() {
+      return FrameSelection.all(index);
+    }
+  }
+
+  final Workspace workspace;
+  final StandInDecoders standIn;
+
+  Rig(TestDevice device) {
+    this(device, FramesConf.DEFAULTS);
+  }
+
+  Rig(TestDevice device, FramesConf conf) {
+    workspace = device.open(conf);
+    standIn = device == TestDevice.EMULATED ? StandInDecoders.installOn(workspace) : null;
+  }
+
+  static VideoSource source(Path file) {
+    return VideoSource.file(new org.apache.hadoop.fs.Path(file.toUri()), HADOOP);
+  }
+
+  Video open(Path file) {
+    return open(source(file));
+  }
+
+  Video open(VideoSource source) {
+    return new Video(source, VideoIndex.of(source, OptionalInt.empty(), workspace.counters()));
+  }
+
+  VideoReader reader(Video video, FrameSelection selection, ReadOptions options) {
+    return VideoReader.open(workspace, video.source(), video.index(), selection, options);
+  }
+
+  Result read(Video video) {
+    return read(video, video.all(), AS_STORED);
+  }
+
+  Result read(Video video, FrameSelection selection, ReadOptions options) {
+    Result result = new Result(new ArrayList<>(), new ArrayList<>());
+    try (VideoReader reader = reader(video, selection, options)) {
+      for (ReadEvent event = reader.next(); event != null; event = reader.next()) {
+        if (event instanceof DecodedFrame frame) {
+          result.frames().add(see(frame));
+        } else {
+          result.damage().add((Damage) event);
+        }
+      }
+    }
+    return result;
+  }
+
+  /** Reads with a reader of its own from each place where a split can start. */
+  Result readInSplits(Video video) {
+    Result joined = new Result(new ArrayList<>(), new ArrayList<>());
+    int[] starts = video.index().splitPoints();
+    for (int split = 0; split < starts.length; split++) {
+      int end = split + 1 < starts.length ? starts[split + 1] : video.index().frameCount();
+      Result part = read(video, video.all().within(starts[split], end), AS_STORED);
+      joined.frames().addAll(part.frames());
+      joined.damage().addAll(part.damage());
+    }
+    return joined;
+  }
+
+  /** Closes the frame. */
+  Seen see(DecodedFrame frame) {
+    try (frame) {
+      boolean hasPixels = frame.picture() != null;
+      return new Seen(
+          frame.index(),
+          frame.timeSeconds(),
+          frame.pts(),
+          frame.isKey(),
+          hasPixels ? frame.frame().format() : null,
+          hasPixels ? md5(TestFrames.bytes(workspace, frame.frame())) : null);
+    }
+  }
+
+  long count(Counter counter) {
+    return workspace.counters().get(counter);
+  }
+
+  long framesDecoded() {
+    return count(Counter.FRAMES_SOFTWARE) + count(Counter.FRAMES_NVDEC);
+  }
+
+  static String md5(byte[] bytes) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(bytes));
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (workspace) {
+      if (standIn != null) {
+        standIn.uninstall();
+      }
+    }
+  }
+}
