@@ -13,6 +13,8 @@ import sparkframes.internal.columnar.ArrowColumns;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.memory.Resource;
+import sparkframes.internal.nvdec.Nvdec;
+import sparkframes.internal.runtime.Gauges;
 
 /**
  * A session of its own, on the one local Spark that the tests of a JVM share. Its settings and
@@ -30,10 +32,25 @@ public final class TestSpark implements Resource {
 
   private final SparkSession session;
   private final Resource installed;
-  private final long arrowBytesAtStart = ArrowColumns.allocatedBytes();
+  private final Holdings atStart;
+
+  /** All that a query must have given back once its tasks have ended. */
+  private record Holdings(
+      int tasks, long leasedBytes, long unclosedBuffers, long arrowBytes, int mappedSurfaces) {
+    static Holdings now() {
+      Gauges gauges = Gauges.read();
+      return new Holdings(
+          gauges.tasks(),
+          gauges.leasedBytes(),
+          gauges.reclaimedBuffers(),
+          ArrowColumns.allocatedBytes(),
+          Nvdec.mappedSurfaces());
+    }
+  }
 
   private TestSpark(TestDevice device) {
     installed = device.install();
+    atStart = Holdings.now();
     session = shared().newSession();
     session.conf().set(Settings.DEVICE.key(), device.setting());
     SparkSession.setActiveSession(session);
@@ -110,9 +127,7 @@ public final class TestSpark implements Resource {
       while (isBusy() && System.nanoTime() < deadline) {
         java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
       }
-      assertThat(ArrowColumns.allocatedBytes())
-          .as("bytes in Arrow vectors that were never closed")
-          .isEqualTo(arrowBytesAtStart);
+      assertThat(Holdings.now()).as("what is still held").isEqualTo(atStart);
     } finally {
       SparkSession.clearActiveSession();
     }
@@ -121,7 +136,7 @@ public final class TestSpark implements Resource {
   private boolean isBusy() {
     return Arrays.stream(session.sparkContext().statusTracker().getExecutorInfos())
             .anyMatch(executor -> executor.numRunningTasks() > 0)
-        || ArrowColumns.allocatedBytes() != arrowBytesAtStart;
+        || Gauges.read().tasks() > atStart.tasks;
   }
 
   private static String temporaryFolder() {
