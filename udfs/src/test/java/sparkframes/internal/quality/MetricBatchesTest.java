@@ -65,11 +65,7 @@ class MetricBatchesTest {
     assumeTrue(device != TestDevice.CPU, "Only a device counts launches.");
     try (Workspace workspace = device.open();
         Scope scope = new Scope()) {
-      List<FramePair> pairs =
-          List.of(
-              new FramePair(
-                  frame(workspace, scope, NARROW, 1, false),
-                  frame(workspace, scope, NARROW, 1, true)));
+      List<FramePair> pairs = onePair(workspace, scope, NARROW);
       long waits = workspace.counters().get(Counter.STREAM_WAITS);
       List<Pending<?>> results = new ArrayList<>();
       try (Batch batch = new Batch(workspace, true)) {
@@ -83,6 +79,36 @@ class MetricBatchesTest {
       results.forEach(Pending::get);
       assertThat(workspace.counters().get(Counter.STREAM_WAITS)).isLessThanOrEqualTo(waits + 1);
     }
+  }
+
+  @EachDevice
+  void thinAndOddFramesScoreAsOnTheCpu(TestDevice device) {
+    assumeTrue(device != TestDevice.CPU, "The CPU is the yardstick.");
+    int[][] sizes = {{216, 1}, {1, 216}, {2, 700}, {900, 3}, {225, 57}, {1021, 11}, {43, 337}};
+    SoftAssertions softly = new SoftAssertions();
+    try (Workspace host = TestDevice.CPU.open();
+        Workspace workspace = device.open();
+        Scope scope = new Scope()) {
+      for (int[] size : sizes) {
+        FrameFormat format = TestFrames.format(size[0], size[1], "yuv420p10le");
+        for (String name : List.of("psnr", "cambi=window_size=127:topk=0.05", "float_ssim")) {
+          if (!name.equals("float_ssim") || Math.min(size[0], size[1]) >= 11) {
+            LibvmafFeature feature = LibvmafFeature.parse(name);
+            softly
+                .assertThat(measure(workspace, feature, onePair(workspace, scope, format)).get(0))
+                .as("%s of %s", name, format)
+                .isEqualTo(measure(host, feature, onePair(host, scope, format)).get(0));
+          }
+        }
+      }
+    }
+    softly.assertAll();
+  }
+
+  private static List<FramePair> onePair(Workspace workspace, Scope scope, FrameFormat format) {
+    return List.of(
+        new FramePair(
+            frame(workspace, scope, format, 1, false), frame(workspace, scope, format, 1, true)));
   }
 
   private static void assertIndependentOfBatch(

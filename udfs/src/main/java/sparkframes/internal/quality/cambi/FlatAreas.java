@@ -19,8 +19,11 @@ final class FlatAreas {
   private final int[] shifted;
   private final int[] squareCounts;
   private final int[] frameRow;
+
+  /** The latest rows, which wait for their masks. */
   private final int[][] levels;
-  private final int[][] mask;
+
+  private final int[] mask;
 
   FlatAreas(CambiPlan plan) {
     this.plan = plan;
@@ -29,21 +32,11 @@ final class FlatAreas {
     shifted = new int[plan.width()];
     squareCounts = new int[plan.width()];
     frameRow = new int[plan.format().width()];
-    levels = new int[plan.height(0)][plan.width(0)];
-    mask = new int[plan.height(0)][plan.width(0)];
+    levels = new int[MASK_REACH + 1][plan.width(0)];
+    mask = new int[plan.width(0)];
   }
 
-  int[][] levels() {
-    return levels;
-  }
-
-  /** 0 in flat areas, and all ones elsewhere. */
-  int[][] mask() {
-    return mask;
-  }
-
-  /** Fills the levels and the mask. */
-  void find(Frame frame) {
+  void find(Frame frame, HostCambi.RowSink sink) {
     PlaneRows luma = new PlaneRows(frame, 0);
     int width = plan.width();
     int height = plan.height();
@@ -67,12 +60,13 @@ final class FlatAreas {
         markSlopeless(row, rightNeighbours(row), below, entering);
         add(entering, columnCounts);
         if ((y & halvings) == 0) {
-          keepSampled(row, halvings, levels[y >> halvings]);
+          keepSampled(row, halvings, levels[y % levels.length]);
         }
       }
       int centre = y - MASK_REACH;
       if (centre >= 0 && (centre & halvings) == 0) {
-        maskRow(columnCounts, halvings, mask[centre >> halvings]);
+        maskRow(columnCounts, halvings, mask);
+        sink.accept(centre >> halvings, levels[centre % levels.length], mask);
       }
     }
   }
@@ -120,7 +114,8 @@ final class FlatAreas {
     }
   }
 
-  private static void keepSampled(int[] row, int halvings, int[] out) {
+  /** Keeps every sample, or with one halving every other. */
+  static void keepSampled(int[] row, int halvings, int[] out) {
     if (halvings == 0) {
       System.arraycopy(row, 0, out, 0, out.length);
     } else {

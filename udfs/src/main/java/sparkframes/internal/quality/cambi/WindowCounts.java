@@ -1,5 +1,7 @@
 package sparkframes.internal.quality.cambi;
 
+import java.util.Arrays;
+
 /**
  * For each column, how many pixels of each level its window holds, as the windows move down a
  * picture. Four 16-bit counts share a long, so that a pixel joins all its windows in a few adds.
@@ -28,6 +30,10 @@ final class WindowCounts {
         spans[first][lane / LANES] |= 1L << (Short.SIZE * (lane % LANES));
       }
     }
+  }
+
+  void clear() {
+    Arrays.fill(words, 0);
   }
 
   /** Swaps one row of the windows for another. */
