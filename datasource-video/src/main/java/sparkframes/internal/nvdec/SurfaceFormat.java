@@ -39,8 +39,8 @@ record SurfaceFormat(NvdecCodec codec, int width, int height, int chromaFormat, 
     long pixels = (long) ((width + 255) & ~255) * ((height + 63) & ~63);
     long surfaceBytes = pixels * (isPlanar() ? 6 : 3) / 2 * (bitDepth > 8 ? 2 : 1);
     long motionVectorBytes = pixels / 4;
- // The driver does not say what it takes; this follows what it was seen to take on Hopper.
- int workingSurfaces = codec == NvdecCodec.H264 ? 2 : 7;
+    // The driver does not say what it takes; this follows what it was seen to take on Hopper.
+    int workingSurfaces = codec == NvdecCodec.H264 ? 2 : 7;
     return DECODER_OVERHEAD_BYTES
         + (surfaceBytes + motionVectorBytes) * decodeSurfaces
         + surfaceBytes * (SurfaceCopier.OUTPUT_SURFACES + workingSurfaces);
