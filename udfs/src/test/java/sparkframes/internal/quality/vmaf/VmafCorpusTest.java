@@ -44,7 +44,7 @@ class VmafCorpusTest {
   private static double tolerance(String column) {
     if (column.startsWith("vmaf_v1") || column.startsWith("speed")) {
       // SpEED takes eigenvalues, which libvmaf finds in single precision.
-      return 1e-2;
+      return 1e-4;
     }
     // The tables have six decimals, and the C library's powf is now and then off by its last bit,
     // which the SVM magnifies.
