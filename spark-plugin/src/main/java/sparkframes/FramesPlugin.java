@@ -39,7 +39,7 @@ public final class FramesPlugin implements SparkPlugin {
     return new FramesExecutorPlugin();
   }
 
-  private static String withOurExtensions(String configured) {
+  static String withOurExtensions(String configured) {
     return Stream.concat(
             Arrays.stream(configured.split(",")), Stream.of(FramesExtensions.class.getName()))
         .map(String::strip)
