@@ -3,9 +3,11 @@ package sparkframes.internal.scan;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sparkframes.internal.scan.files.ListingOptions;
@@ -34,8 +36,21 @@ public record SourceOptions(
           .flatMap(List::stream)
           .toList();
 
+  /** A catalog passes these properties of a table along with its options. */
+  private static final Set<String> TABLE_PROPERTIES =
+      Set.of(
+          "owner",
+          "comment",
+          "collation",
+          "provider",
+          "location",
+          "external",
+          "transient_lastDdlTime");
+
   static SourceOptions parse(Map<String, String> given) {
-    OptionValues options = new OptionValues("video", given, ALL_NAMES);
+    Map<String, String> own = new HashMap<>(given);
+    own.keySet().removeAll(TABLE_PROPERTIES);
+    OptionValues options = new OptionValues("video", own, ALL_NAMES);
     List<String> paths = new ArrayList<>();
     options
         .parse("paths", "a JSON array of strings", SourceOptions::parsePaths)

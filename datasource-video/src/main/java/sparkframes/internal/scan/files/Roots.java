@@ -1,17 +1,14 @@
 package sparkframes.internal.scan.files;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -25,7 +22,6 @@ import sparkframes.internal.error.FramesException;
  * @param unmatched the patterns that name nothing
  */
 record Roots(Map<Path, FileStatus> found, List<String> unmatched) {
-  private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[\\]{}\\\\]");
   private static final int LOOKUP_THREADS = 32;
 
   static Roots resolve(List<String> paths, Configuration hadoop, boolean ignoreMissing) {
@@ -41,7 +37,7 @@ record Roots(Map<Path, FileStatus> found, List<String> unmatched) {
         List<FileStatus> matches = lookups.get(position).join();
         matches.forEach(status -> roots.found.put(status.getPath(), status));
         if (matches.isEmpty() && !ignoreMissing) {
-          if (!GLOB_CHARACTER.matcher(path).find()) {
+          if (!Glob.isPattern(path)) {
             throw new FramesException(ErrorCode.FILE_NOT_FOUND, path + " does not exist.");
           }
           roots.unmatched.add(path);
@@ -55,42 +51,14 @@ record Roots(Map<Path, FileStatus> found, List<String> unmatched) {
     return roots;
   }
 
-  /** A path that exists is taken as it is, so that {@code clip [1].mp4} is no pattern. */
   private static List<FileStatus> lookUp(String text, Configuration hadoop) {
     try {
-      Path given = new Path(text);
-      FileSystem fileSystem = given.getFileSystem(hadoop);
-      Path path = fileSystem.makeQualified(given);
-      Optional<FileStatus> literal = statusOf(fileSystem, path);
-      if (literal.isPresent() || !GLOB_CHARACTER.matcher(text).find()) {
-        return literal.stream().toList();
-      }
-      FileStatus[] matches = fileSystem.globStatus(path);
-      return matches == null
-          ? List.of()
-          : List.of(matches).stream().filter(match -> !isHidden(match, path)).toList();
+      Path path = new Path(text);
+      FileSystem fileSystem = path.getFileSystem(hadoop);
+      return new Glob(fileSystem).expand(fileSystem.makeQualified(path));
     } catch (IOException | IllegalArgumentException e) {
       throw new FramesException(
           ErrorCode.UNREADABLE_FILE, "Cannot list '%s': %s.".formatted(text, e.getMessage()), e);
     }
-  }
-
-  private static Optional<FileStatus> statusOf(FileSystem fileSystem, Path path)
-      throws IOException {
-    try {
-      return Optional.of(fileSystem.getFileStatus(path));
-    } catch (FileNotFoundException e) {
-      return Optional.empty();
-    }
-  }
-
-  /** {@code *} leaves out {@code _SUCCESS}, but {@code *.mov} takes a camera's _DSC0001.mov. */
-  private static boolean isHidden(FileStatus match, Path pattern) {
-    String name = match.getPath().getName();
-    String wanted = pattern.getName();
-    if (name.startsWith("_")) {
-      return wanted.endsWith("*") && !wanted.startsWith("_") && !name.contains("=");
-    }
-    return (name.startsWith(".") && !wanted.startsWith(".")) || name.endsWith("._COPYING_");
   }
 }
