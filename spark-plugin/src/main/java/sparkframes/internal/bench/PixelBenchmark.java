@@ -1,15 +1,10 @@
 package sparkframes.internal.bench;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.SplittableRandom;
-import java.util.function.DoubleSupplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.frame.ColorTags;
@@ -20,8 +15,6 @@ import sparkframes.internal.function.Arguments;
 import sparkframes.internal.function.Batch;
 import sparkframes.internal.function.VectorApi;
 import sparkframes.internal.gpu.GpuStream;
-import sparkframes.internal.gpu.Marker;
-import sparkframes.internal.memory.Buffer;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.ops.convert.FrameConversions;
 import sparkframes.internal.ops.geometry.FrameRotate;
@@ -41,9 +34,8 @@ import sparkframes.internal.runtime.Workspaces;
 public final class PixelBenchmark {
   private static final int WIDTH = 1920;
   private static final int HEIGHT = 1080;
-  private static final int ROUNDS = 9;
   private static final int DEVICE_BATCH = 32;
-  private static final int DEVICE_REPEATS = 8;
+  private static final int DEVICE_WARM_UP_LAUNCHES = 2000;
 
   private record Case(String name, String source, UnaryOperator<Pipeline> plan) {}
 
@@ -53,7 +45,7 @@ public final class PixelBenchmark {
   public static void main(String[] arguments) {
     try (Workspace workspace = Workspaces.open(FramesConf.DEFAULTS)) {
       Optional<GpuStream> stream = workspace.stream();
-      double copyRate = stream.map(PixelBenchmark::copyBytesPerSecond).orElse(0.0);
+      double copyRate = stream.map(Stopwatch::copyBytesPerSecond).orElse(0.0);
       System.out.println(
           stream
               .map(gpu -> "%s, copy %.0f GB/s".formatted(gpu.gpu().name(), copyRate / 1e9))
@@ -83,6 +75,11 @@ public final class PixelBenchmark {
             "yuv420p to tensor 224x224",
             "yuv420p",
             frames -> call(new FrameToTensor(), thumbnail(frames), null, null, "chw")));
+    cases.add(
+        new Case(
+            "yuv420p to gray 32x32",
+            "yuv420p",
+            frames -> bicubic(FrameConversions.convert(frames, PixelFormat.GRAY), 32, 32)));
     cases.add(new Case("yuv420p to 224x224", "yuv420p", frames -> bicubic(frames, 224, 224)));
     cases.add(new Case("yuv420p to 1280x720", "yuv420p", frames -> bicubic(frames, 1280, 720)));
     cases.add(new Case("yuv420p to 3840x2160", "yuv420p", frames -> bicubic(frames, 3840, 2160)));
@@ -121,17 +118,17 @@ public final class PixelBenchmark {
     Optional<GpuStream> stream = workspace.stream();
     try (Scope scope = new Scope()) {
       Batch batch = scope.own(new Batch(workspace, stream.isPresent()));
-      List<Frame> frames = batch.newFrames(format, stream.isPresent() ? DEVICE_BATCH : 4);
-      frames.forEach(scope::own);
-      Buffer noise = scope.own(noise(workspace, format));
-      for (Frame frame : frames) {
-        stream.ifPresentOrElse(
-            device -> device.copy(noise, frame.pixels()),
-            () -> frame.pixels().bytes().put(noise.bytes()));
-      }
+      List<Frame> frames =
+          Noise.frames(workspace, format, stream.isPresent() ? DEVICE_BATCH : 4, scope);
       Runnable work = () -> Pipeline.run(batch, frames, job.plan()).forEach(Frame::close);
+      // Launches of one frame get the launching code compiled, or the device would wait for it.
+      for (int launch = 0; stream.isPresent() && launch < DEVICE_WARM_UP_LAUNCHES; launch++) {
+        Pipeline.run(batch, frames.subList(0, 1), job.plan()).forEach(Frame::close);
+      }
       double seconds =
-          stream.map(device -> deviceSeconds(device, work)).orElseGet(() -> hostSeconds(work))
+          stream
+                  .map(device -> Stopwatch.deviceSeconds(device, work))
+                  .orElseGet(() -> Stopwatch.hostSeconds(work))
               / frames.size();
       String line = "%-28s %10.1f us a frame".formatted(job.name(), seconds * 1e6);
       if (stream.isPresent()) {
@@ -146,64 +143,5 @@ public final class PixelBenchmark {
   private static double leastBytes(FrameFormat from, FrameFormat to) {
     boolean readsLuma = to.pixelFormat().family() == PixelFormat.Family.GRAY;
     return (double) (readsLuma ? from.planeOffset(1) : from.sizeBytes()) + to.sizeBytes();
-  }
-
-  private static Buffer noise(Workspace workspace, FrameFormat format) {
-    byte[] data = new byte[format.sizeBytes()];
-    new SplittableRandom(1).nextBytes(data);
-    for (int high = 1;
-        format.pixelFormat().bytesPerSample() == 2 && high < data.length;
-        high += 2) {
-      data[high] &= (byte) (format.pixelFormat().maxSample() >> 8);
-    }
-    Buffer buffer = workspace.allocatePinned(data.length);
-    buffer.bytes().put(data);
-    return buffer;
-  }
-
-  private static double copyBytesPerSecond(GpuStream stream) {
-    long bytes = 256L << 20;
-    try (Buffer from = stream.allocate(bytes);
-        Buffer to = stream.allocate(bytes)) {
-      stream.fill(from, (byte) 0x5a);
-      return 2 * bytes / deviceSeconds(stream, () -> stream.copy(from, to));
-    }
-  }
-
-  private static double deviceSeconds(GpuStream stream, Runnable work) {
-    // The compiler must have seen the launching code, or the device would wait for it.
-    for (int warmUp = 0; warmUp < 100; warmUp++) {
-      work.run();
-    }
-    return median(
-        () -> {
-          try (Marker start = stream.markWithTime()) {
-            for (int repeat = 0; repeat < DEVICE_REPEATS; repeat++) {
-              work.run();
-            }
-            try (Marker end = stream.markWithTime()) {
-              return stream.elapsedMillis(start, end) / 1e3 / DEVICE_REPEATS;
-            }
-          }
-        });
-  }
-
-  /** The thread's own processor time, which other programs disturb less than the clock. */
-  private static double hostSeconds(Runnable work) {
-    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-    long warmUntil = threads.getCurrentThreadCpuTime() + 1_500_000_000L;
-    while (threads.getCurrentThreadCpuTime() < warmUntil) {
-      work.run();
-    }
-    return median(
-        () -> {
-          long start = threads.getCurrentThreadCpuTime();
-          work.run();
-          return (threads.getCurrentThreadCpuTime() - start) / 1e9;
-        });
-  }
-
-  private static double median(DoubleSupplier measure) {
-    return DoubleStream.generate(measure).limit(ROUNDS).sorted().toArray()[ROUNDS / 2];
   }
 }

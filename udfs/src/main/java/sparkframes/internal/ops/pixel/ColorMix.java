@@ -18,8 +18,12 @@ public record ColorMix(int inputs, List<Row> rows, Finish finish, int maxSample)
   private static final int FLOAT_ONE = Float.floatToRawIntBits(1f);
   private static final double[][] IDENTITY = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
-  /** Gives {@code a x + ((b y + c z) + offset)} for the samples x, y and z. */
-  public record Row(float a, float b, float c, float offset) {}
+  /** The weights of one channel. */
+  public record Row(float a, float b, float c, float offset) {
+    float of(float x, float y, float z) {
+      return a * x + ((b * y + c * z) + offset);
+    }
+  }
 
   /** What happens to the sums. The kernels know these by their ordinals. */
   public enum Finish {
@@ -63,12 +67,10 @@ public record ColorMix(int inputs, List<Row> rows, Finish finish, int maxSample)
       int[] x = channel < 3 ? floats[0] : floats[3];
       int[] y = channel < 3 ? floats[1] : zeros;
       int[] z = channel < 3 ? floats[2] : zeros;
+      loops.mix(x, y, z, rows.get(channel), to[channel], toStart, count);
       if (finish == Finish.ROUND) {
-        loops.mixAndRound(x, y, z, rows.get(channel), maxSample, to[channel], toStart, count);
-      } else {
-        loops.mix(x, y, z, rows.get(channel), to[channel], toStart, count);
-      }
-      if (finish == Finish.CLAMP_TO_UNIT) {
+        loops.round(to[channel], toStart, count, maxSample);
+      } else if (finish == Finish.CLAMP_TO_UNIT) {
         // The bits of floats that are not negative order as the floats do.
         loops.quantize(to[channel], toStart, count, Rounding.clampTo(FLOAT_ONE));
       }

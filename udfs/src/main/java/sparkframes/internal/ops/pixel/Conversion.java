@@ -15,13 +15,30 @@ public record Conversion(PixelSource source, PixelTarget target) implements Stag
   public void runOnHost(ByteBuffer from, ByteBuffer to, SampleLoops loops) {
     RowReader reader = new RowReader(source, from, target.width(), target.layout().count(), loops);
     RowWriter writer = new RowWriter(target, to, source.givesFloats(), loops);
-    for (int y = 0; y < target.height(); y++) {
-      writer.write(reader.read(y), 0, y, target.width());
+    Layout layout = target.layout();
+    ColorMix mix = source.mix();
+    boolean takesWords =
+        layout.isPacked() && layout.type() == SampleType.BYTE && layout.count() == 3;
+    if (mix != null && source.mixesToBytes() && takesWords) {
+      ColorMix.Row[] inStoredOrder = new ColorMix.Row[3];
+      for (int channel = 0; channel < 3; channel++) {
+        inStoredOrder[layout.channels().get(channel).offset()] = mix.rows().get(channel);
+      }
+      for (int y = 0; y < target.height(); y++) {
+        writer.writeWords(reader.readWords(y, inStoredOrder), y);
+      }
+    } else {
+      for (int y = 0; y < target.height(); y++) {
+        writer.write(reader.read(y), 0, y, target.width());
+      }
     }
   }
 
   @Override
   public void launch(GpuStream stream, Addresses sources, Addresses targets) {
+    if (WideConversion.tryLaunch(this, stream, sources, targets)) {
+      return;
+    }
     Layout layout = target.layout();
     int blockPixels = THREADS * PIXELS_PER_THREAD;
     int blocks = Grid.blocks((long) target.width() * target.height(), blockPixels);

@@ -21,7 +21,7 @@ final class HostScaler {
   private final Taps.Span sourceColumns;
   private final int sourceRowsEnd;
   private final StripReader reader;
-  private final int[] filtered;
+  private final int[][] filtered;
   private final int[][] window;
   private final int[][] row;
   private int windowTop;
@@ -61,9 +61,9 @@ final class HostScaler {
     pitch = SampleLoops.padded(width);
     Taps.Span span = pass.across().span(left, left + width);
     sourceColumns = span.end() == 0 ? new Taps.Span(0, 1) : span;
-    sourceRowsEnd = pass.down().span(0, pass.down().outputs()).end();
+    sourceRowsEnd = pass.down().reach().end();
     reader = new StripReader(pass.source(), source, sourceColumns, channels, loops);
-    filtered = new int[width * LANES];
+    filtered = new int[channels][width * LANES];
     window = new int[channels][windowRows * pitch];
     row = new int[channels][pitch];
   }
@@ -103,10 +103,18 @@ final class HostScaler {
     }
     int rows = Math.min(LANES, sourceRowsEnd - windowEnd);
     int[][] strip = reader.read(windowEnd, rows);
+    filterAcross(strip);
     for (int channel = 0; channel < window.length; channel++) {
-      filterAcross(strip[channel]);
+      if (pass.arithmetic() instanceof Arithmetic.Fixed fixed) {
+        finishAcross(fixed, filtered[channel]);
+      }
       for (int lane = 0; lane < rows; lane++) {
-        copyLane(filtered, lane, window[channel], (windowEnd - windowTop + lane) * pitch, width);
+        copyLane(
+            filtered[channel],
+            lane,
+            window[channel],
+            (windowEnd - windowTop + lane) * pitch,
+            width);
       }
     }
     windowEnd += rows;
@@ -118,27 +126,33 @@ final class HostScaler {
     }
   }
 
-  private void filterAcross(int[] strip) {
-    Taps across = pass.across();
-    if (pass.arithmetic() instanceof Arithmetic.Fixed fixed) {
+  private void filterAcross(int[][] strip) {
+    boolean asFloats = pass.arithmetic() instanceof Arithmetic.Floating;
+    for (int channel = 0; channel < strip.length; channel++) {
+      int[] samples = strip[channel];
+      if (asFloats && !pass.source().givesFloats()) {
+        loops.toFloats(samples, 0, samples.length);
+      }
       for (int x = 0; x < width; x++) {
-        int start = (across.first(left + x) - sourceColumns.start()) * LANES;
-        loops.weigh(strip, start, LANES, across.weights(left + x), filtered, x * LANES, LANES);
+        int start = (pass.across().first(left + x) - sourceColumns.start()) * LANES;
+        int[] weights = pass.across().weights(left + x);
+        if (reader.packsChannels()) {
+          loops.weighWords(samples, start, weights, filtered, x * LANES);
+        } else if (asFloats) {
+          loops.weighFloats(samples, start, LANES, weights, filtered[channel], x * LANES, LANES);
+        } else {
+          loops.weigh(samples, start, LANES, weights, filtered[channel], x * LANES, LANES);
+        }
       }
-      loops.quantize(filtered, 0, filtered.length, fixed.across());
-      Arithmetic.RangeChange range = fixed.range();
-      for (int i = 0; range != null && i < filtered.length; i++) {
-        long changed = ((long) filtered[i] * range.gain() + range.offset()) >> range.shift();
-        filtered[i] = Math.min((int) changed, fixed.across().high());
-      }
-      return;
     }
-    if (!pass.source().givesFloats()) {
-      loops.toFloats(strip, 0, strip.length);
-    }
-    for (int x = 0; x < width; x++) {
-      int start = (across.first(left + x) - sourceColumns.start()) * LANES;
-      loops.weighFloats(strip, start, LANES, across.weights(left + x), filtered, x * LANES, LANES);
+  }
+
+  private void finishAcross(Arithmetic.Fixed fixed, int[] sums) {
+    loops.quantize(sums, 0, sums.length, fixed.across());
+    Arithmetic.RangeChange range = fixed.range();
+    for (int i = 0; range != null && i < sums.length; i++) {
+      long changed = ((long) sums[i] * range.gain() + range.offset()) >> range.shift();
+      sums[i] = Math.min((int) changed, fixed.across().high());
     }
   }
 

@@ -40,6 +40,11 @@ public record PixelSource(Layout layout, int left, int top, @Nullable ColorMix m
     return mix != null && layout.type() != SampleType.FLOAT;
   }
 
+  /** Whether {@link SampleLoops#mixToWords} can make the first three channels. */
+  boolean mixesToBytes() {
+    return mix != null && mixesIntegers() && mix.maxSample() == 255 && mix.rows().size() >= 3;
+  }
+
   public void writeTo(Words words) {
     layout.writeTo(words);
     words.add(left, top);

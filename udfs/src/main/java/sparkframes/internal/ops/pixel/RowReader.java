@@ -31,6 +31,24 @@ public final class RowReader {
 
   /** A row of each channel, valid until the next call and not to be changed. Rows go from 0 up. */
   public int[][] read(int y) {
+    load(y);
+    ColorMix mix = source.mix();
+    if (mix != null) {
+      mix.apply(loops, stored, zeros, pixels, 0, SampleLoops.padded(width));
+    }
+    return pixels;
+  }
+
+  /**
+   * As {@link #read}, for a source that mixes to bytes: a word of the given rows for each pixel.
+   */
+  int[] readWords(int y, ColorMix.Row[] rows) {
+    load(y);
+    loops.mixToWords(stored, rows, pixels[0], 0, SampleLoops.padded(width));
+    return pixels[0];
+  }
+
+  private void load(int y) {
     Layout layout = source.layout();
     int row = source.top() + y;
     for (int index = 0; index < layout.count(); index++) {
@@ -58,11 +76,6 @@ public final class RowReader {
         repeatChroma(channel.shiftX(), stored[index]);
       }
     }
-    ColorMix mix = source.mix();
-    if (mix != null) {
-      mix.apply(loops, stored, zeros, pixels, 0, SampleLoops.padded(width));
-    }
-    return pixels;
   }
 
   private void deinterleave(Layout.Channel channel, int[] to) {

@@ -39,11 +39,18 @@ public final class RowWriter {
     }
     Layout.Channel first = layout.channels().get(0);
     if (fitsInWords) {
-      packWords(first.step(), count);
+      packWords(scratch, first.step(), count);
     }
     if (layout.isPacked()) {
       put(first, left, y, count);
     }
+  }
+
+  /** Writes a whole row of a packed target of bytes, from a word for each pixel. */
+  void writeWords(int[] words, int y) {
+    Layout.Channel first = target.layout().channels().get(0);
+    packWords(words, first.step(), target.width());
+    put(first, 0, y, target.width());
   }
 
   private void put(Layout.Channel channel, int left, int y, int count) {
@@ -77,14 +84,14 @@ public final class RowWriter {
     }
   }
 
-  private void packWords(int step, int count) {
+  private void packWords(int[] words, int step, int count) {
     if (step == Integer.BYTES) {
-      loops.narrow(scratch, SampleType.FLOAT, bytes, SampleLoops.padded(count));
+      loops.narrow(words, SampleType.FLOAT, bytes, SampleLoops.padded(count));
       return;
     }
     // Each word's unused top byte is overwritten by the next pixel.
     for (int x = 0; x < count; x++) {
-      LittleEndian.putWord(bytes, 3 * x, scratch[x]);
+      LittleEndian.putWord(bytes, 3 * x, words[x]);
     }
   }
 

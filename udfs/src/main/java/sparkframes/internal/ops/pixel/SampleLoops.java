@@ -110,16 +110,31 @@ public class SampleLoops {
 
   void mix(int[] x, int[] y, int[] z, ColorMix.Row row, int[] to, int toStart, int count) {
     for (int i = 0; i < count; i++) {
-      float rest = row.b() * Float.intBitsToFloat(y[i]) + row.c() * Float.intBitsToFloat(z[i]);
-      float sum = row.a() * Float.intBitsToFloat(x[i]) + (rest + row.offset());
+      float sum =
+          row.of(
+              Float.intBitsToFloat(x[i]), Float.intBitsToFloat(y[i]), Float.intBitsToFloat(z[i]));
       to[toStart + i] = Float.floatToRawIntBits(sum);
     }
   }
 
-  void mixAndRound(
-      int[] x, int[] y, int[] z, ColorMix.Row row, int high, int[] to, int toStart, int count) {
-    mix(x, y, z, row, to, toStart, count);
-    round(to, toStart, count, high);
+  /** Mixes finite floats into three rounded bytes, the first lowest, in one word for each pixel. */
+  void mixToWords(int[][] floats, ColorMix.Row[] rows, int[] to, int toStart, int count) {
+    for (int i = 0; i < count; i++) {
+      float x = Float.intBitsToFloat(floats[0][i]);
+      float y = Float.intBitsToFloat(floats[1][i]);
+      float z = Float.intBitsToFloat(floats[2][i]);
+      to[toStart + i] =
+          toByte(rows[0].of(x, y, z))
+              | toByte(rows[1].of(x, y, z)) << 8
+              | toByte(rows[2].of(x, y, z)) << 16;
+    }
+  }
+
+  private static int toByte(float value) {
+    int rounded = Float.floatToRawIntBits(value + ROUNDER) - ROUNDER_BITS;
+    // Without branches, which saturated colours would mispredict.
+    int positive = rounded & ~(rounded >> 31);
+    return (positive | (255 - positive) >> 31) & 0xff;
   }
 
   /**
@@ -142,6 +157,24 @@ public class SampleLoops {
       to[toStart + i + 1] = second;
       to[toStart + i + 2] = third;
       to[toStart + i + 3] = fourth;
+    }
+  }
+
+  /** As {@link #weigh} for one column of a strip of words, giving the sums of its three bytes. */
+  void weighWords(int[] strip, int start, int[] weights, int[][] to, int toStart) {
+    for (int lane = 0; lane < LANES; lane++) {
+      int first = 0;
+      int second = 0;
+      int third = 0;
+      for (int tap = 0; tap < weights.length; tap++) {
+        int word = strip[start + lane + tap * LANES];
+        first += weights[tap] * (word & 0xff);
+        second += weights[tap] * (word >> 8 & 0xff);
+        third += weights[tap] * (word >> 16);
+      }
+      to[0][toStart + lane] = first;
+      to[1][toStart + lane] = second;
+      to[2][toStart + lane] = third;
     }
   }
 

@@ -4,6 +4,7 @@ import static sparkframes.internal.ops.pixel.SampleLoops.LANES;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a source on the host in strips of sixteen rows, stored column by column. One vector then
@@ -29,6 +30,7 @@ final class StripReader {
   private final int[] zeros = new int[CHUNK * LANES];
   private final int[][] chunk = new int[Layout.MAX_CHANNELS][];
   private final int[][] strip;
+  private final ColorMix.Row @Nullable [] packedRows;
 
   StripReader(
       PixelSource source, ByteBuffer frame, Taps.Span columns, int channels, SampleLoops loops) {
@@ -52,7 +54,15 @@ final class StripReader {
       }
     }
     Arrays.setAll(chunk, index -> index < layout.count() ? new int[CHUNK * LANES] : zeros);
-    strip = new int[channels][width * LANES];
+    ColorMix mix = source.mix();
+    boolean packs = mix != null && channels == 3 && source.mixesToBytes();
+    packedRows = mix != null && packs ? mix.rows().toArray(ColorMix.Row[]::new) : null;
+    strip = new int[packs ? 1 : channels][width * LANES];
+  }
+
+  /** Whether a strip is a single array, with three channels in the bytes of each word. */
+  boolean packsChannels() {
+    return packedRows != null;
   }
 
   /** For each channel, row {@code top + lane} of column x at {@code 16 x + lane}. */
@@ -90,7 +100,11 @@ final class StripReader {
         loops.extract(words[index], positions[index], first, end, mask, chunk[index], 0);
       }
     }
-    mix.apply(loops, chunk, zeros, strip, first * LANES, (end - first) * LANES);
+    if (packedRows != null) {
+      loops.mixToWords(chunk, packedRows, strip[0], first * LANES, (end - first) * LANES);
+    } else {
+      mix.apply(loops, chunk, zeros, strip, first * LANES, (end - first) * LANES);
+    }
   }
 
   private static void transpose(byte[] row, int count, int[] to, int lane) {

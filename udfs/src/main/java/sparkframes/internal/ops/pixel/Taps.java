@@ -15,6 +15,8 @@ public final class Taps {
   private final int[] first;
   private final int[][] weights;
   private final int[] firstOnward;
+  private final Span picture;
+  private final Span reach;
 
   /**
    * @param key equal for equal filters, and small
@@ -27,10 +29,18 @@ public final class Taps {
     this.weights = weights;
     firstOnward = new int[first.length];
     int least = Integer.MAX_VALUE;
+    int start = 0;
+    int end = 0;
     for (int output = first.length - 1; output >= 0; output--) {
       least = isPadding(output) ? least : Math.min(least, first[output]);
       firstOnward[output] = least;
+      if (!isPadding(output)) {
+        start = output;
+        end = Math.max(end, output + 1);
+      }
     }
+    picture = new Span(start, end);
+    reach = span(0, first.length);
   }
 
   private record Padded(Object key, int before, int outputs) {}
@@ -73,7 +83,7 @@ public final class Taps {
     return firstOnward[output];
   }
 
-  /** The inputs from {@code start} to before {@code end}. */
+  /** The inputs or outputs from {@code start} to before {@code end}. */
   record Span(int start, int end) {}
 
   /** What some outputs read; it is empty where all are padding. */
@@ -87,6 +97,16 @@ public final class Taps {
       }
     }
     return new Span(Math.min(start, end), end);
+  }
+
+  /** The outputs that are not padding. */
+  Span picture() {
+    return picture;
+  }
+
+  /** The inputs that any output reads. */
+  Span reach() {
+    return reach;
   }
 
   private record TableKey(Object filter, int tile) {}

@@ -7,7 +7,11 @@ import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The inner loops on the Vector API. Each is kept small, or the compiler would box its vectors. */
+/**
+ * The inner loops on the Vector API. None passes a vector to a method of ours: where the compiler
+ * chose not to inline that method, it would allocate every vector. Samples become floats and back
+ * through {@link #ROUNDER}, as Java 17 does not reliably compile the conversions to instructions.
+ */
 final class VectorLoops extends SampleLoops {
   private static final VectorSpecies<Integer> INTS =
       IntVector.SPECIES_PREFERRED.length() > LANES
@@ -81,13 +85,14 @@ final class VectorLoops extends SampleLoops {
 
   private static void narrowToBytes(int[] from, byte[] to, int count) {
     for (int i = 0; i < count; i += STEP) {
-      ((ByteVector) ints(from, i).convertShape(VectorOperators.I2B, BYTES, 0)).intoArray(to, i);
+      ((ByteVector) IntVector.fromArray(INTS, from, i).convertShape(VectorOperators.I2B, BYTES, 0))
+          .intoArray(to, i);
     }
   }
 
   private static void narrowToShorts(int[] from, byte[] to, int count) {
     for (int i = 0; i < count; i += STEP) {
-      ints(from, i)
+      IntVector.fromArray(INTS, from, i)
           .convertShape(VectorOperators.I2S, SHORTS, 0)
           .reinterpretAsBytes()
           .intoArray(to, 2 * i);
@@ -96,15 +101,18 @@ final class VectorLoops extends SampleLoops {
 
   private static void narrowToWords(int[] from, byte[] to, int count) {
     for (int i = 0; i < count; i += STEP) {
-      ints(from, i).reinterpretAsBytes().intoArray(to, 4 * i);
+      IntVector.fromArray(INTS, from, i).reinterpretAsBytes().intoArray(to, 4 * i);
     }
   }
 
   @Override
   void extract(int[] words, int[] positions, int first, int end, int mask, int[] to, int toStart) {
     for (int column = first; column < end; column++) {
+      int position = positions[column];
       for (int lane = 0; lane < LANES; lane += STEP) {
-        samples(words, positions[column], lane, mask)
+        IntVector.fromArray(INTS, words, (position >> 2) * LANES + lane)
+            .lanewise(VectorOperators.LSHR, (position & 3) * 8)
+            .and(mask)
             .intoArray(to, toStart + (column - first) * LANES + lane);
       }
     }
@@ -113,8 +121,15 @@ final class VectorLoops extends SampleLoops {
   @Override
   void extractAsFloats(int[] words, int[] positions, int first, int end, int mask, int[] to) {
     for (int column = first; column < end; column++) {
+      int position = positions[column];
       for (int lane = 0; lane < LANES; lane += STEP) {
-        asFloatBits(samples(words, positions[column], lane, mask))
+        IntVector.fromArray(INTS, words, (position >> 2) * LANES + lane)
+            .lanewise(VectorOperators.LSHR, (position & 3) * 8)
+            .and(mask)
+            .or(ROUNDER_BITS)
+            .reinterpretAsFloats()
+            .sub(ROUNDER)
+            .reinterpretAsInts()
             .intoArray(to, (column - first) * LANES + lane);
       }
     }
@@ -123,14 +138,22 @@ final class VectorLoops extends SampleLoops {
   @Override
   void toFloats(int[] values, int start, int count) {
     for (int i = start; i < start + count; i += STEP) {
-      asFloatBits(ints(values, i)).intoArray(values, i);
+      IntVector.fromArray(INTS, values, i)
+          .or(ROUNDER_BITS)
+          .reinterpretAsFloats()
+          .sub(ROUNDER)
+          .reinterpretAsInts()
+          .intoArray(values, i);
     }
   }
 
   @Override
   void round(int[] values, int start, int count, int high) {
+    FloatVector zero = FloatVector.zero(FLOATS);
     for (int i = start; i < start + count; i += STEP) {
-      rounded(floats(values, i), high).intoArray(values, i);
+      FloatVector floats = IntVector.fromArray(INTS, values, i).reinterpretAsFloats();
+      FloatVector positive = zero.blend(floats, zero.lt(floats));
+      positive.add(ROUNDER).reinterpretAsInts().sub(ROUNDER_BITS).min(high).intoArray(values, i);
     }
   }
 
@@ -142,7 +165,8 @@ final class VectorLoops extends SampleLoops {
     int low = rounding.low();
     int high = rounding.high();
     for (int i = start; i < start + count; i += STEP) {
-      IntVector scaled = ints(sums, i).add(bias).lanewise(VectorOperators.ASHR, shift);
+      IntVector scaled =
+          IntVector.fromArray(INTS, sums, i).add(bias).lanewise(VectorOperators.ASHR, shift);
       scaled.add(lift).max(low).min(high).intoArray(sums, i);
     }
   }
@@ -150,7 +174,8 @@ final class VectorLoops extends SampleLoops {
   @Override
   void normalize(int[] values, int count, float white, float mean, float std) {
     for (int i = 0; i < count; i += STEP) {
-      floats(values, i).div(white).sub(mean).div(std).reinterpretAsInts().intoArray(values, i);
+      FloatVector floats = IntVector.fromArray(INTS, values, i).reinterpretAsFloats();
+      floats.div(white).sub(mean).div(std).reinterpretAsInts().intoArray(values, i);
     }
   }
 
@@ -161,21 +186,53 @@ final class VectorLoops extends SampleLoops {
     float c = row.c();
     float offset = row.offset();
     for (int i = 0; i < count; i += STEP) {
-      FloatVector rest = floats(y, i).mul(b).add(floats(z, i).mul(c)).add(offset);
-      floats(x, i).mul(a).add(rest).reinterpretAsInts().intoArray(to, toStart + i);
+      FloatVector first = IntVector.fromArray(INTS, x, i).reinterpretAsFloats();
+      FloatVector second = IntVector.fromArray(INTS, y, i).reinterpretAsFloats();
+      FloatVector third = IntVector.fromArray(INTS, z, i).reinterpretAsFloats();
+      FloatVector sum = first.mul(a).add(second.mul(b).add(third.mul(c)).add(offset));
+      sum.reinterpretAsInts().intoArray(to, toStart + i);
     }
   }
 
   @Override
-  void mixAndRound(
-      int[] x, int[] y, int[] z, ColorMix.Row row, int high, int[] to, int toStart, int count) {
-    float a = row.a();
-    float b = row.b();
-    float c = row.c();
-    float offset = row.offset();
+  void mixToWords(int[][] floats, ColorMix.Row[] rows, int[] to, int toStart, int count) {
+    int[] xs = floats[0];
+    int[] ys = floats[1];
+    int[] zs = floats[2];
+    ColorMix.Row low = rows[0];
+    ColorMix.Row middle = rows[1];
+    ColorMix.Row high = rows[2];
     for (int i = 0; i < count; i += STEP) {
-      FloatVector rest = floats(y, i).mul(b).add(floats(z, i).mul(c)).add(offset);
-      rounded(floats(x, i).mul(a).add(rest), high).intoArray(to, toStart + i);
+      FloatVector x = IntVector.fromArray(INTS, xs, i).reinterpretAsFloats();
+      FloatVector y = IntVector.fromArray(INTS, ys, i).reinterpretAsFloats();
+      FloatVector z = IntVector.fromArray(INTS, zs, i).reinterpretAsFloats();
+      IntVector first =
+          x.mul(low.a())
+              .add(y.mul(low.b()).add(z.mul(low.c())).add(low.offset()))
+              .add(ROUNDER)
+              .reinterpretAsInts()
+              .max(ROUNDER_BITS)
+              .min(ROUNDER_BITS + 255);
+      IntVector second =
+          x.mul(middle.a())
+              .add(y.mul(middle.b()).add(z.mul(middle.c())).add(middle.offset()))
+              .add(ROUNDER)
+              .reinterpretAsInts()
+              .max(ROUNDER_BITS)
+              .min(ROUNDER_BITS + 255);
+      IntVector third =
+          x.mul(high.a())
+              .add(y.mul(high.b()).add(z.mul(high.c())).add(high.offset()))
+              .add(ROUNDER)
+              .reinterpretAsInts()
+              .max(ROUNDER_BITS)
+              .min(ROUNDER_BITS + 255);
+      // The shifts drop the rounder's bits, which all lie in the top byte.
+      first
+          .and(0xff)
+          .or(second.lanewise(VectorOperators.LSHL, 8))
+          .or(third.lanewise(VectorOperators.LSHL, 16))
+          .intoArray(to, toStart + i);
     }
   }
 
@@ -184,9 +241,28 @@ final class VectorLoops extends SampleLoops {
     for (int i = 0; i < length; i += STEP) {
       IntVector sum = IntVector.zero(INTS);
       for (int tap = 0, at = start + i; tap < weights.length; tap++, at += pitch) {
-        sum = sum.add(ints(from, at).mul(weights[tap]));
+        sum = sum.add(IntVector.fromArray(INTS, from, at).mul(weights[tap]));
       }
       sum.intoArray(to, toStart + i);
+    }
+  }
+
+  @Override
+  void weighWords(int[] strip, int start, int[] weights, int[][] to, int toStart) {
+    for (int lane = 0; lane < LANES; lane += STEP) {
+      IntVector first = IntVector.zero(INTS);
+      IntVector second = IntVector.zero(INTS);
+      IntVector third = IntVector.zero(INTS);
+      for (int tap = 0; tap < weights.length; tap++) {
+        IntVector words = IntVector.fromArray(INTS, strip, start + lane + tap * LANES);
+        IntVector weight = IntVector.broadcast(INTS, weights[tap]);
+        first = first.add(words.and(0xff).mul(weight));
+        second = second.add(words.lanewise(VectorOperators.LSHR, 8).and(0xff).mul(weight));
+        third = third.add(words.lanewise(VectorOperators.LSHR, 16).mul(weight));
+      }
+      first.intoArray(to[0], toStart + lane);
+      second.intoArray(to[1], toStart + lane);
+      third.intoArray(to[2], toStart + lane);
     }
   }
 
@@ -196,35 +272,10 @@ final class VectorLoops extends SampleLoops {
     for (int i = 0; i < length; i += STEP) {
       FloatVector sum = FloatVector.zero(FLOATS);
       for (int tap = 0, at = start + i; tap < weights.length; tap++, at += pitch) {
-        sum = sum.add(floats(from, at).mul(Float.intBitsToFloat(weights[tap])));
+        FloatVector samples = IntVector.fromArray(INTS, from, at).reinterpretAsFloats();
+        sum = sum.add(samples.mul(Float.intBitsToFloat(weights[tap])));
       }
       sum.reinterpretAsInts().intoArray(to, toStart + i);
     }
-  }
-
-  private static IntVector ints(int[] values, int at) {
-    return IntVector.fromArray(INTS, values, at);
-  }
-
-  private static FloatVector floats(int[] bits, int at) {
-    return ints(bits, at).reinterpretAsFloats();
-  }
-
-  private static IntVector samples(int[] words, int position, int lane, int mask) {
-    return ints(words, (position >> 2) * LANES + lane)
-        .lanewise(VectorOperators.LSHR, (position & 3) * 8)
-        .and(mask);
-  }
-
-  /** Exact for samples, which are under 2^23. */
-  private static IntVector asFloatBits(IntVector samples) {
-    return samples.or(ROUNDER_BITS).reinterpretAsFloats().sub(ROUNDER).reinterpretAsInts();
-  }
-
-  /** Java 17 has no vector instruction from floats to ints. */
-  private static IntVector rounded(FloatVector values, int high) {
-    FloatVector zero = FloatVector.zero(FLOATS);
-    FloatVector positive = zero.blend(values, zero.lt(values));
-    return positive.add(ROUNDER).reinterpretAsInts().sub(ROUNDER_BITS).min(high);
   }
 }

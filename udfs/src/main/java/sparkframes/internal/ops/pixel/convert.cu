@@ -11,16 +11,6 @@ struct Conversion {
   PixelTarget target;
 };
 
-template <typename T, int COUNT>
-struct alignas(sizeof(T) * COUNT < 16 ? sizeof(T) * COUNT : 16) Samples {
-  T at[COUNT];
-};
-
-template <typename Wide>
-DEVICE bool is_aligned_for(const u8* at) {
-  return reinterpret_cast<u64>(at) % alignof(Wide) == 0;
-}
-
 // One channel of the GROUP target pixels from (x, y) on, which may continue in the rows below.
 template <typename In>
 DEVICE void load_group(const Conversion& job, const Channel& channel, const u8* frame, int x, int y,

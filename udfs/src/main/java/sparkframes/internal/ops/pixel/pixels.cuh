@@ -33,6 +33,17 @@ struct PixelTarget {
   float white, mean[3], std[3];
 };
 
+// Neighbouring samples, to be moved in as few instructions as their alignment allows.
+template <typename T, int COUNT>
+struct alignas(sizeof(T) * COUNT < 16 ? sizeof(T) * COUNT : 16) Samples {
+  T at[COUNT];
+};
+
+template <typename Wide>
+DEVICE bool is_aligned_for(const void* at) {
+  return reinterpret_cast<u64>(at) % alignof(Wide) == 0;
+}
+
 // Exact for samples, and cheaper than a conversion instruction.
 DEVICE float sample_to_float(int sample) { return __int_as_float(sample | 0x4b000000) - 8388608.0f; }
 
@@ -57,33 +68,56 @@ DEVICE int mix_channel(const ColorMix& mix, int c, const float (&in)[4]) {
                                : mix_row(mix.rows[3], in[3], 0.0f, 0.0f));
 }
 
-DEVICE int load_sample(const u8* at, int sample_bytes) {
-  if (sample_bytes == 1) return *at;
-  return sample_bytes == 2 ? *reinterpret_cast<const u16*>(at) : *reinterpret_cast<const int*>(at);
-}
-
 DEVICE int offset_of(const Channel& channel, int x, int y) {
   return channel.offset + (y >> channel.shift_y) * channel.pitch +
          (x >> channel.shift_x) * channel.step;
 }
 
-template <int CHANNELS>
-DEVICE void read_pixel(const PixelSource& source, const u8* frame, int x, int y,
-                       int (&pixel)[CHANNELS]) {
-  const Layout& layout = source.layout;
-  int stored[4];
-  float floats[4];
+template <typename In, int ROWS>
+DEVICE void load_column(const Channel& channel, const u8* frame, int x, const int (&ys)[ROWS],
+                        int (&samples)[ROWS]) {
 #pragma unroll
-  for (int c = 0; c < 4; c++) {
-    // Alpha is read only for the fourth channel.
-    bool is_read = c < layout.count && (c < 3 || CHANNELS == 4);
-    const u8* at = frame + offset_of(layout.channels[c], source.left + x, source.top + y);
-    stored[c] = is_read ? load_sample(at, layout.sample_bytes) : 0;
-    floats[c] = layout.sample_bytes == 4 ? __int_as_float(stored[c]) : sample_to_float(stored[c]);
+  for (int row = 0; row < ROWS; row++) {
+    samples[row] = *reinterpret_cast<const In*>(frame + (u32)offset_of(channel, x, ys[row]));
   }
+}
+
+// Column x of the rows from y on, repeating last_y past it. Each choice is made once for all rows.
+template <int ROWS, int CHANNELS>
+DEVICE void read_pixels(const PixelSource& source, const u8* frame, int x, int y, int last_y,
+                        int (&pixels)[ROWS][CHANNELS]) {
+  const Layout& layout = source.layout;
+  int ys[ROWS];
 #pragma unroll
-  for (int c = 0; c < CHANNELS; c++) {
-    pixel[c] = source.mix.outputs == 0 ? stored[c] : mix_channel(source.mix, c, floats);
+  for (int row = 0; row < ROWS; row++) ys[row] = source.top + min(y + row, last_y);
+  int stored[4][ROWS] = {};
+#pragma unroll
+  for (int c = 0; c < (CHANNELS == 4 ? 4 : 3); c++) {
+    if (c >= layout.count) break;
+    if (layout.sample_bytes == 1) {
+      load_column<u8>(layout.channels[c], frame, source.left + x, ys, stored[c]);
+    } else if (layout.sample_bytes == 2) {
+      load_column<u16>(layout.channels[c], frame, source.left + x, ys, stored[c]);
+    } else {
+      load_column<int>(layout.channels[c], frame, source.left + x, ys, stored[c]);
+    }
+  }
+  if (source.mix.outputs == 0) {
+#pragma unroll
+    for (int i = 0; i < ROWS * CHANNELS; i++) pixels[i % ROWS][i / ROWS] = stored[i / ROWS][i % ROWS];
+    return;
+  }
+  // The same two operations turn an integer into a float, and leave a float as it is.
+  int rounder = layout.sample_bytes == 4 ? 0 : 0x4b000000;
+#pragma unroll
+  for (int row = 0; row < ROWS; row++) {
+    float floats[4];
+#pragma unroll
+    for (int c = 0; c < 4; c++) {
+      floats[c] = __int_as_float(stored[c][row] | rounder) - __int_as_float(rounder);
+    }
+#pragma unroll
+    for (int c = 0; c < CHANNELS; c++) pixels[row][c] = mix_channel(source.mix, c, floats);
   }
 }
 

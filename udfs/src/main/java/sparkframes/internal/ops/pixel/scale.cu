@@ -1,15 +1,21 @@
-// Separable scaling in one launch, with nothing between the two filters in device memory.
+// Separable scaling, usually in one launch with nothing between the two filters in device memory.
 //
-// A block makes a tile of 32 x 32 pixels. It walks down the source rows under the tile, a row to a
-// warp: the warp converts its row into shared memory and filters along it, and then every thread
-// adds the new rows to the sums of its four output pixels. Taps are summed in rising order, as on
-// the host.
+// A block makes a tile of 32 x 32 pixels. It walks down the source rows under the tile, a few rows
+// to a warp: the warp converts them into shared memory and filters along them, and then every
+// thread adds the new rows to the sums of its four output pixels. Taps are summed in rising order,
+// as on the host. For a great reduction, the two filters are launched one after the other.
 #include "pixels.cuh"
 
 constexpr int TILE = 32;
 constexpr int WARPS = 8;
-constexpr int ROWS_PER_THREAD = TILE / WARPS;
+constexpr int GROUP = 4;
 constexpr int SEGMENT = 320;
+
+enum Phase { BOTH, ACROSS, DOWN };
+
+struct Span {
+  int start, end;
+};
 
 struct Rounding {
   int bias, shift, lift, low, high;
@@ -24,6 +30,7 @@ struct RangeChange {
 struct Pass {
   PixelSource source;
   PixelTarget target;
+  Span picture_columns, source_rows;
   int padding[4];
   int reads_floats, gives_floats;
   Rounding across, down;
@@ -33,10 +40,6 @@ struct Pass {
 struct Scaling {
   int pass_count;
   Pass passes[4];
-};
-
-struct Span {
-  int start, end;
 };
 
 // The inputs of each tile, the inputs of each output, and the weights tap by tap.
@@ -66,7 +69,10 @@ DEVICE int quantize(const Rounding& rounding, int sum) {
 template <bool FLOATS, int CHANNELS>
 struct Pixel {
   static constexpr bool IS_PACKED = !FLOATS && CHANNELS > 1;
-  int words[IS_PACKED ? 1 : CHANNELS];
+  static constexpr int WORDS = IS_PACKED ? 1 : CHANNELS;
+  // The rows that a warp filters at once, which share their weights.
+  static constexpr int ROWS = WORDS == 1 ? 4 : 1;
+  int words[WORDS];
 
   __device__ __forceinline__ void set(const int (&samples)[CHANNELS]) {
 #pragma unroll
@@ -98,110 +104,164 @@ DEVICE int finish_across(const Pass& pass, int sum) {
   return min((int)(((i64)value * range.gain + offset) >> range.shift), pass.across.high);
 }
 
-// Source row y, filtered for this thread's column. The whole warp calls it.
-template <bool FLOATS, int CHANNELS>
-DEVICE Pixel<FLOATS, CHANNELS> filter_across(const Pass& pass, const u8* frame, const Taps& taps,
-                                             int y, Pixel<FLOATS, CHANNELS>* staged) {
+// Filters the warp's rows from y on, for this thread's column, into rows that lie pitch apart.
+template <bool FLOATS, int CHANNELS, typename P = Pixel<FLOATS, CHANNELS>>
+DEVICE void filter_across(const Pass& pass, const u8* frame, const Taps& taps, int y, int end_y,
+                          P* filtered, int pitch) {
+  constexpr int ROWS = P::ROWS;
+  struct alignas(ROWS == 4 ? 16 : 4) Column {
+    P rows[ROWS];
+  };
+  __shared__ Column staged[WARPS][SEGMENT];
   int x = blockIdx.x * TILE + threadIdx.x;
   Span tile = taps.tiles[blockIdx.x];
   Span own = span_of(taps, x);
-  int sums[CHANNELS] = {};
+  int sums[ROWS][CHANNELS] = {};
   for (int start = tile.start; start < tile.end; start += SEGMENT) {
     int end = min(start + SEGMENT, tile.end);
-#pragma unroll 2
-    for (int column = start + threadIdx.x; column < end; column += TILE) {
-      int samples[CHANNELS];
-      read_pixel(pass.source, frame, column, y, samples);
+#pragma unroll 1
+    for (int input = start + threadIdx.x; input < end; input += TILE) {
+      int samples[ROWS][CHANNELS];
+      read_pixels(pass.source, frame, input, y, end_y - 1, samples);
+      Column column;
 #pragma unroll
-      for (int c = 0; c < CHANNELS; c++) {
-        if (FLOATS && !pass.reads_floats) samples[c] = __float_as_int(sample_to_float(samples[c]));
+      for (int row = 0; row < ROWS; row++) {
+#pragma unroll
+        for (int& sample : samples[row]) {
+          if (FLOATS && !pass.reads_floats) sample = __float_as_int(sample_to_float(sample));
+        }
+        column.rows[row].set(samples[row]);
       }
-      Pixel<FLOATS, CHANNELS> pixel;
-      pixel.set(samples);
-      staged[column - start] = pixel;
+      staged[threadIdx.y][input - start] = column;
     }
     __syncwarp();
-    for (int column = max(start, own.start); column < min(end, own.end); column++) {
-      Pixel<FLOATS, CHANNELS> pixel = staged[column - start];
-      pixel.add_to(sums, taps.weights[(column - own.start) * taps.outputs + x]);
+    for (int input = max(start, own.start); input < min(end, own.end); input++) {
+      Column column = staged[threadIdx.y][input - start];
+      int weight = taps.weights[(input - own.start) * taps.outputs + x];
+#pragma unroll
+      for (int row = 0; row < ROWS; row++) column.rows[row].add_to(sums[row], weight);
     }
     __syncwarp();
   }
 #pragma unroll
-  for (int c = 0; c < CHANNELS; c++) {
-    if (!FLOATS) sums[c] = finish_across(pass, sums[c]);
+  for (int row = 0; row < ROWS; row++) {
+#pragma unroll
+    for (int& sum : sums[row]) sum = FLOATS ? sum : finish_across(pass, sum);
+    if (y + row < end_y) filtered[row * pitch + threadIdx.x].set(sums[row]);
   }
-  Pixel<FLOATS, CHANNELS> result;
-  result.set(sums);
-  return result;
 }
 
-template <bool FLOATS>
-DEVICE int finish_down(const Pass& pass, int sum, int dither) {
-  if (!FLOATS) return quantize(pass.down, (int)((u32)sum + dither));
-  return pass.gives_floats ? sum : round_to_sample(__int_as_float(sum), pass.down.high);
+// Adds the filtered rows that output row y reads, of those given, for GROUP neighbouring columns.
+template <typename P, int CHANNELS>
+DEVICE void filter_down(const Taps& taps, int y, Span own, const P* filtered, int pitch, Span rows,
+                        int (&sums)[GROUP][CHANNELS]) {
+  for (int row = max(rows.start, own.start); row < min(rows.end, own.end); row++) {
+    Samples<P, GROUP> pixels =
+        *reinterpret_cast<const Samples<P, GROUP>*>(filtered + (row - rows.start) * pitch);
+    int weight = taps.weights[(row - own.start) * taps.outputs + y];
+#pragma unroll
+    for (int i = 0; i < GROUP; i++) pixels.at[i].add_to(sums[i], weight);
+  }
 }
 
 template <bool FLOATS, int CHANNELS>
+DEVICE void finish_down(const Pass& pass, const int* dither, int x, int y, bool is_padding_row,
+                        int (&sums)[GROUP][CHANNELS]) {
+  Samples<int, GROUP> noise =
+      *reinterpret_cast<const Samples<int, GROUP>*>(dither + 8 * (y & 7) + (x & 7));
+#pragma unroll
+  for (int i = 0; i < GROUP; i++) {
+    bool is_padding =
+        is_padding_row || x + i < pass.picture_columns.start || x + i >= pass.picture_columns.end;
+#pragma unroll
+    for (int c = 0; c < CHANNELS; c++) {
+      int sample = sums[i][c];
+      if (!FLOATS) {
+        sample = quantize(pass.down, (int)((u32)sample + noise.at[i]));
+      } else if (!pass.gives_floats) {
+        sample = round_to_sample(__int_as_float(sample), pass.down.high);
+      }
+      sums[i][c] = is_padding ? pass.padding[c] : sample;
+    }
+  }
+}
+
+template <int CHANNELS>
+DEVICE void write_group(const Pass& pass, u8* frame, int x, int y,
+                        const int (&pixels)[GROUP][CHANNELS]) {
+  const PixelTarget& target = pass.target;
+  u8* at = frame + offset_of(target.layout.channels[0], x, y);
+  if (CHANNELS == 1 && target.layout.sample_bytes == 1 && x + GROUP <= target.width &&
+      is_aligned_for<u32>(at)) {
+    *reinterpret_cast<u32*>(at) =
+        pixels[0][0] | pixels[1][0] << 8 | pixels[2][0] << 16 | (u32)pixels[3][0] << 24;
+    return;
+  }
+#pragma unroll
+  for (int i = 0; i < GROUP; i++) {
+    if (x + i < target.width) write_pixel(target, frame, x + i, y, pixels[i], pass.gives_floats);
+  }
+}
+
+// The tables are three for each pass and then, unless the phase is BOTH, the filtered rows:
+// between_rows of them for each layer of the grid, as wide as the grid.
+template <bool FLOATS, int CHANNELS>
 DEVICE void scale(const Addresses& sources, const Addresses& targets, const Addresses& tables,
-                  const Scaling& job) {
-  __shared__ Pixel<FLOATS, CHANNELS> staged[WARPS][SEGMENT];
-  __shared__ Pixel<FLOATS, CHANNELS> filtered[WARPS][TILE];
+                  const Scaling& job, int phase, int between_rows) {
+  typedef Pixel<FLOATS, CHANNELS> P;
+  constexpr int CHUNK = WARPS * P::ROWS;
+  __shared__ Samples<P, CHUNK * TILE> chunk;
   // Only planes of one channel come in several passes.
   int frame = CHANNELS == 1 ? blockIdx.z / job.pass_count : blockIdx.z;
   int pass_index = CHANNELS == 1 ? blockIdx.z % job.pass_count : 0;
   const Pass& pass = job.passes[pass_index];
   int left = blockIdx.x * TILE;
   int top = blockIdx.y * TILE;
-  if (left >= pass.target.width || top >= pass.target.height) return;
+  if (left >= pass.target.width || (phase != ACROSS && top >= pass.target.height)) return;
   Taps across = taps_at(tables.at[3 * pass_index], pass.target.width);
   Taps down = taps_at(tables.at[3 * pass_index + 1], pass.target.height);
-  const int* dither = reinterpret_cast<const int*>(tables.at[3 * pass_index + 2]);
+  int between_pitch = gridDim.x * TILE;
+  P* between = phase == BOTH ? nullptr
+                             : reinterpret_cast<P*>(tables.at[3 * job.pass_count]) +
+                                   (i64)blockIdx.z * between_rows * between_pitch + left;
 
-  Span own[ROWS_PER_THREAD];
-#pragma unroll
-  for (int i = 0; i < ROWS_PER_THREAD; i++) own[i] = span_of(down, top + i * WARPS + threadIdx.y);
-  int sums[ROWS_PER_THREAD][CHANNELS] = {};
-  Span tile = down.tiles[blockIdx.y];
-  for (int start = tile.start; start < tile.end; start += WARPS) {
-    if (start + (int)threadIdx.y < tile.end) {
-      filtered[threadIdx.y][threadIdx.x] =
-          filter_across(pass, sources.at[frame], across, start + threadIdx.y, staged[threadIdx.y]);
-    }
-    __syncthreads();
-#pragma unroll
-    for (int i = 0; i < ROWS_PER_THREAD; i++) {
-      int y = top + i * WARPS + threadIdx.y;
-      for (int row = max(start, own[i].start); row < min(start + WARPS, own[i].end); row++) {
-        Pixel<FLOATS, CHANNELS> pixel = filtered[row - start][threadIdx.x];
-        pixel.add_to(sums[i], down.weights[(row - own[i].start) * down.outputs + y]);
+  int column = threadIdx.x % (TILE / GROUP) * GROUP;
+  int y = top + threadIdx.y * GROUP + threadIdx.x / (TILE / GROUP);
+  Span own = span_of(down, y);
+  int sums[GROUP][CHANNELS] = {};
+  if (phase == DOWN) {
+    filter_down(down, y, own, between + column, between_pitch, Span{0, between_rows}, sums);
+  } else {
+    Span rows = phase == BOTH ? down.tiles[blockIdx.y]
+                              : Span{top, min(top + TILE, pass.source_rows.end)};
+    for (int start = rows.start; start < rows.end; start += CHUNK) {
+      int first = start + threadIdx.y * P::ROWS;
+      if (first < rows.end) {
+        filter_across<FLOATS, CHANNELS>(
+            pass, sources.at[frame], across, first, rows.end,
+            phase == BOTH ? chunk.at + (first - start) * TILE : between + first * between_pitch,
+            phase == BOTH ? TILE : between_pitch);
+      }
+      if (phase == BOTH) {
+        __syncthreads();
+        filter_down(down, y, own, chunk.at + column, TILE, Span{start, start + CHUNK}, sums);
+        __syncthreads();
       }
     }
-    __syncthreads();
   }
 
-  int x = left + threadIdx.x;
-  Span column = span_of(across, x);
-#pragma unroll
-  for (int i = 0; i < ROWS_PER_THREAD; i++) {
-    int y = top + i * WARPS + threadIdx.y;
-    if (x < pass.target.width && y < pass.target.height) {
-      bool is_padding = column.start == column.end || own[i].start == own[i].end;
-      int noise = dither[8 * (y & 7) + (x & 7)];
-#pragma unroll
-      for (int c = 0; c < CHANNELS; c++) {
-        sums[i][c] = is_padding ? pass.padding[c] : finish_down<FLOATS>(pass, sums[i][c], noise);
-      }
-      write_pixel(pass.target, targets.at[frame], x, y, sums[i], pass.gives_floats);
-    }
+  if (phase != ACROSS && y < pass.target.height && left + column < pass.target.width) {
+    const int* dither = reinterpret_cast<const int*>(tables.at[3 * pass_index + 2]);
+    finish_down<FLOATS>(pass, dither, left + column, y, own.start == own.end, sums);
+    write_group(pass, targets.at[frame], left + column, y, sums);
   }
 }
 
-#define SCALE(name, FLOATS, CHANNELS)                                                       \
-  KERNEL __launch_bounds__(TILE * WARPS)                                                    \
+#define SCALE(name, FLOATS, CHANNELS)                                                         \
+  KERNEL __launch_bounds__(TILE * WARPS, 3)                                                   \
       name(BY_VALUE Addresses sources, BY_VALUE Addresses targets, BY_VALUE Addresses tables, \
-           BY_VALUE Scaling job) {                                                          \
-    scale<FLOATS, CHANNELS>(sources, targets, tables, job);                                 \
+           BY_VALUE Scaling job, int phase, int between_rows) {                               \
+    scale<FLOATS, CHANNELS>(sources, targets, tables, job, phase, between_rows);              \
   }
 
 SCALE(scale_fixed_1, false, 1)

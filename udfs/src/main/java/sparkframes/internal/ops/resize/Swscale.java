@@ -6,6 +6,7 @@ import sparkframes.internal.frame.ColorTags;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.frame.PixelFormat;
 import sparkframes.internal.ops.pixel.Arithmetic;
+import sparkframes.internal.ops.pixel.DepthChange;
 import sparkframes.internal.ops.pixel.Pipeline;
 import sparkframes.internal.ops.pixel.Rounding;
 import sparkframes.internal.ops.pixel.Scaling;
@@ -51,8 +52,10 @@ public final class Swscale {
             && from.pixelFormat().chromaShiftX() == format.chromaShiftX()
             && from.pixelFormat().chromaShiftY() == format.chromaShiftY()
             && from.isFullRange() == to.isFullRange();
-    if (keepsGrid && to.equals(placement.frame()) && haveEqualPlanes(from.pixelFormat(), format)) {
-      return pipeline.relabel(format, to.color());
+    if (keepsGrid && to.equals(placement.frame())) {
+      return haveEqualPlanes(from.pixelFormat(), format)
+          ? pipeline.relabel(format, to.color())
+          : pipeline.store().then(depthChange(from, to), to);
     }
     if (needsTwoSteps(from, to)) {
       return scale(scale(pipeline, halfway(from, to)), placement);
@@ -62,8 +65,7 @@ public final class Swscale {
     for (int plane = 0; plane < format.planeCount(); plane++) {
       Taps across = across(from, to, plane).taps();
       Taps down = down(from, to, plane).taps();
-      Arithmetic arithmetic =
-          keepsGrid ? depthChange(from, format, plane) : filtering(from, to, plane);
+      Arithmetic arithmetic = filtering(from, to, plane);
       passes.add(placement.planePass(stored.plane(plane), plane, across, down, arithmetic));
     }
     return stored.then(new Scaling(passes), placement.frame());
@@ -150,27 +152,25 @@ public final class Swscale {
 
   /**
    * Without scaling, swscale shifts limited-range and chroma samples, and stretches the others so
-   * that white stays white. Both filters have a single weight of one here.
+   * that white stays white.
    */
-  private static Arithmetic depthChange(FrameFormat from, PixelFormat to, int plane) {
+  private static DepthChange depthChange(FrameFormat from, FrameFormat to) {
     int sourceDepth = from.pixelFormat().bitDepth();
-    int depth = to.bitDepth();
-    boolean stretches = plane == 3 || (plane == 0 && from.isFullRange());
-    Rounding across = new Rounding(0, ACROSS_BITS, 0, 0, Integer.MAX_VALUE);
-    if (depth >= sourceDepth) {
-      int gain = (1 << sourceDepth) + (stretches && depth > sourceDepth ? 1 : 0);
-      return new Arithmetic.Fixed(
-          across,
-          new Arithmetic.RangeChange(gain, 0, 2 * sourceDepth - depth),
-          new Rounding(0, DOWN_BITS, 0, 0, to.maxSample()),
-          null);
+    int depth = to.pixelFormat().bitDepth();
+    int max = to.pixelFormat().maxSample();
+    List<DepthChange.Line> lines = new ArrayList<>();
+    for (int plane = 0; plane < to.pixelFormat().planeCount(); plane++) {
+      boolean stretches = plane == 3 || (plane == 0 && from.isFullRange());
+      if (!stretches || depth == sourceDepth) {
+        lines.add(new DepthChange.Line(1 << Math.max(depth - sourceDepth, 0), 0, 0));
+      } else if (depth > sourceDepth) {
+        lines.add(new DepthChange.Line((1 << sourceDepth) + 1, 0, 2 * sourceDepth - depth));
+      } else {
+        lines.add(new DepthChange.Line(max, max, depth));
+      }
     }
-    int dropped = sourceDepth - depth;
-    return new Arithmetic.Fixed(
-        across,
-        stretches ? new Arithmetic.RangeChange(to.maxSample(), to.maxSample(), depth) : null,
-        new Rounding(0, DOWN_BITS + dropped, 0, 0, to.maxSample()),
-        dither(dropped < 7 ? dropped : dropped - 1, DOWN_BITS, 0));
+    int dropped = Math.max(sourceDepth - depth, 0);
+    return new DepthChange(from, to, lines, dither(dropped < 7 ? dropped : dropped - 1, 0, 0));
   }
 
   /** The pattern's highest {@code bits}, shifted up by {@code shift} and left by {@code phase}. */

@@ -16,6 +16,9 @@ final class ToneCurves {
   private static final int INTERVALS = 4096;
   private static final int LENGTH = INTERVALS + 2;
 
+  /** Adding this leaves the nearest integer in a float's low bits, faster than a cast does. */
+  private static final float ROUNDER = 0x1.8p23f;
+
   /** From a PQ signal to display light. */
   static final int PQ_LIGHT = 0;
 
@@ -58,16 +61,29 @@ final class ToneCurves {
 
   private ToneCurves() {}
 
-  /** A curve's value at x, which is first brought into 0 to 1. */
-  static float at(int curve, float x) {
-    float position = (x > 0 ? (x < 1 ? x : 1) : 0) * INTERVALS;
-    int index = (int) position;
-    float before = TABLES[curve + index];
-    return before + (position - index) * (TABLES[curve + index + 1] - before);
+  /** Replaces values, which are first brought into 0 to 1, by a curve's. None may be NaN. */
+  static void apply(int curve, float[] values) {
+    for (int i = 0; i < values.length; i++) {
+      values[i] = Math.min(Math.max(values[i], 0), 1);
+    }
+    interpolate(curve, values);
   }
 
-  static float atRootOf(int curve, float x) {
-    return at(curve, (float) Math.sqrt(x));
+  static void applyToRoots(int curve, float[] values) {
+    for (int i = 0; i < values.length; i++) {
+      values[i] = (float) Math.sqrt(Math.min(Math.max(values[i], 0), 1));
+    }
+    interpolate(curve, values);
+  }
+
+  private static void interpolate(int curve, float[] values) {
+    for (int i = 0; i < values.length; i++) {
+      float position = values[i] * INTERVALS;
+      float knot = position - 0.5f + ROUNDER;
+      int index = curve + (Float.floatToRawIntBits(knot) & 0xffff);
+      float before = TABLES[index];
+      values[i] = before + (position - (knot - ROUNDER)) * (TABLES[index + 1] - before);
+    }
   }
 
   static Buffer onDevice(GpuStream stream) {

@@ -33,6 +33,7 @@ record ToneMapping(
     RowReader reader = new RowReader(source, from, width, Math.max(channels, 3), loops);
     RowWriter writer = new RowWriter(target, to, coding.finish() != ColorMix.Finish.ROUND, loops);
     float[][] light = new float[3][width];
+    float[] gains = new float[width];
     int[][] signal = new int[4][length];
     int[][] coded = new int[channels][length];
     int[] zeros = new int[length];
@@ -42,9 +43,9 @@ record ToneMapping(
         toLight(pixels[channel], light[channel]);
       }
       if (isHlg) {
-        renderScene(light[0], light[1], light[2]);
+        renderScene(light[0], light[1], light[2], gains);
       }
-      compress(light[0], light[1], light[2], gamut.toBt709());
+      compress(light[0], light[1], light[2], gains, gamut.toBt709());
       for (int channel = 0; channel < 3; channel++) {
         toSignal(light[channel], signal[channel]);
       }
@@ -55,37 +56,50 @@ record ToneMapping(
   }
 
   private void toLight(int[] signal, float[] light) {
-    int curve = isHlg ? ToneCurves.HLG_SCENE : ToneCurves.PQ_LIGHT;
     for (int x = 0; x < light.length; x++) {
-      light[x] = ToneCurves.at(curve, Float.intBitsToFloat(signal[x]));
+      float value = Float.intBitsToFloat(signal[x]);
+      light[x] = Float.isNaN(value) ? 0 : value;
     }
+    ToneCurves.apply(isHlg ? ToneCurves.HLG_SCENE : ToneCurves.PQ_LIGHT, light);
   }
 
-  private static void renderScene(float[] red, float[] green, float[] blue) {
-    for (int x = 0; x < red.length; x++) {
-      float luminance = 0.2627f * red[x] + 0.6780f * green[x] + 0.0593f * blue[x];
-      float gain = ToneCurves.atRootOf(ToneCurves.HLG_GAIN, luminance);
-      red[x] *= gain;
-      green[x] *= gain;
-      blue[x] *= gain;
+  private static void renderScene(float[] red, float[] green, float[] blue, float[] gains) {
+    for (int x = 0; x < gains.length; x++) {
+      gains[x] = 0.2627f * red[x] + 0.6780f * green[x] + 0.0593f * blue[x];
     }
+    ToneCurves.applyToRoots(ToneCurves.HLG_GAIN, gains);
+    multiply(red, green, blue, gains);
   }
 
-  private static void compress(float[] red, float[] green, float[] blue, float[] matrix) {
-    for (int x = 0; x < red.length; x++) {
-      float r = matrix[0] * red[x] + matrix[1] * green[x] + matrix[2] * blue[x];
-      float g = matrix[3] * red[x] + matrix[4] * green[x] + matrix[5] * blue[x];
-      float b = matrix[6] * red[x] + matrix[7] * green[x] + matrix[8] * blue[x];
-      float gain = ToneCurves.atRootOf(ToneCurves.SDR_GAIN, Math.max(r, Math.max(g, b)));
-      red[x] = Math.max(r * gain, 0);
-      green[x] = Math.max(g * gain, 0);
-      blue[x] = Math.max(b * gain, 0);
+  private static void compress(
+      float[] red, float[] green, float[] blue, float[] gains, float[] matrix) {
+    for (int x = 0; x < gains.length; x++) {
+      float r = red[x];
+      float g = green[x];
+      float b = blue[x];
+      red[x] = matrix[0] * r + matrix[1] * g + matrix[2] * b;
+      green[x] = matrix[3] * r + matrix[4] * g + matrix[5] * b;
+      blue[x] = matrix[6] * r + matrix[7] * g + matrix[8] * b;
+    }
+    for (int x = 0; x < gains.length; x++) {
+      gains[x] = Math.max(red[x], Math.max(green[x], blue[x]));
+    }
+    ToneCurves.applyToRoots(ToneCurves.SDR_GAIN, gains);
+    multiply(red, green, blue, gains);
+  }
+
+  private static void multiply(float[] red, float[] green, float[] blue, float[] gains) {
+    for (int x = 0; x < gains.length; x++) {
+      red[x] *= gains[x];
+      green[x] *= gains[x];
+      blue[x] *= gains[x];
     }
   }
 
   private static void toSignal(float[] light, int[] signal) {
+    ToneCurves.applyToRoots(ToneCurves.SDR_SIGNAL, light);
     for (int x = 0; x < light.length; x++) {
-      signal[x] = Float.floatToRawIntBits(ToneCurves.atRootOf(ToneCurves.SDR_SIGNAL, light[x]));
+      signal[x] = Float.floatToRawIntBits(light[x]);
     }
   }
 

@@ -14,7 +14,7 @@ struct ToneMapping {
 
 DEVICE float curve_at(const float* tables, Curve curve, float x) {
   float position = fminf(fmaxf(x, 0.0f), 1.0f) * INTERVALS;
-  int index = (int)position;
+  int index = __float2int_rn(position - 0.5f);
   const float* entry = tables + curve * (INTERVALS + 2) + index;
   return entry[0] + (position - index) * (entry[1] - entry[0]);
 }
@@ -32,8 +32,9 @@ KERNEL tonemap(BY_VALUE Addresses sources, BY_VALUE Addresses targets, const flo
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= job.target.width || y >= job.target.height) return;
-  int pixel[4];
-  read_pixel(job.source, sources.at[blockIdx.z], x, y, pixel);
+  int column[1][4];
+  read_pixels(job.source, sources.at[blockIdx.z], x, y, y, column);
+  const int* pixel = column[0];
 
   float light[3];
 #pragma unroll

@@ -13,8 +13,10 @@ import sparkframes.internal.frame.PixelFormat;
 import sparkframes.internal.ops.convert.FrameConversions;
 import sparkframes.internal.ops.convert.FrameConvert;
 import sparkframes.internal.ops.geometry.FrameCrop;
+import sparkframes.internal.ops.resize.FrameResize;
 import sparkframes.internal.ops.resize.FrameResizing;
 import sparkframes.internal.ops.resize.ResizeFilter;
+import sparkframes.internal.runtime.Counter;
 import sparkframes.testing.EachDevice;
 import sparkframes.testing.TestDevice;
 import sparkframes.testing.TestFrames;
@@ -52,6 +54,45 @@ class PipelineTest {
         Pipeline pipeline = FrameResizing.resize(converted, 40, 3, ResizeFilter.LANCZOS);
         Picture result = (Picture) calls.run(List.of(input), pipeline::run).get(0);
         assertThat(result.differenceFrom(runPlainly(pipeline, input))).as(format).isEmpty();
+      }
+    }
+  }
+
+  @EachDevice
+  void shrinksTallPlanesInTwoLaunches(TestDevice device) {
+    try (Calls calls = new Calls(device)) {
+      for (String format : List.of("yuv420p", "yuva444p10le", "rgba", "gbrpf32le", "gray")) {
+        List<Picture> inputs =
+            List.of(
+                Picture.random(390, 531, format),
+                Picture.random(TestFrames.format(390, 531, format), 1));
+        FrameResize resize = new FrameResize();
+        Pipeline pipeline =
+            resize.extend(
+                Pipeline.of(inputs.get(0).format()),
+                Calls.arguments(resize, null, 37, 34, "bicubic", "contain"));
+        long launches = calls.workspace().counters().get(Counter.KERNEL_LAUNCHES);
+        Picture last = (Picture) calls.run(inputs, pipeline::run).get(1);
+        assertThat(last.differenceFrom(runPlainly(pipeline, inputs.get(1)))).as(format).isEmpty();
+        assertThat(calls.workspace().counters().get(Counter.KERNEL_LAUNCHES) - launches)
+            .isEqualTo(device == TestDevice.CPU ? 0 : 2);
+      }
+    }
+  }
+
+  @EachDevice
+  void convertsAlignedPlanesWithTheWideKernels(TestDevice device) {
+    try (Calls calls = new Calls(device)) {
+      for (String from : List.of("yuv420p", "yuv444p", "yuv422p10le", "yuv444p12le", "gbrp10le")) {
+        for (String to : List.of("rgb24", "bgr24", "abgr", "rgb48le", "gbrpf32le", "gray")) {
+          Picture input = Picture.random(112, 26, from);
+          Pipeline cropped = Pipeline.of(input.format()).crop(16, 2, 96, 23);
+          Pipeline pipeline = FrameConversions.convert(cropped, PixelFormat.of(to));
+          Picture result = (Picture) calls.run(List.of(input), pipeline::run).get(0);
+          assertThat(result.differenceFrom(runPlainly(pipeline, input)))
+              .as("%s to %s", from, to)
+              .isEmpty();
+        }
       }
     }
   }

@@ -32,8 +32,8 @@ public record RandomChain(Picture input, List<Call> calls) {
             Trials.pick(random, List.of("tv", "pc")),
             Trials.pick(random, List.of("bt709", "smpte2084", "arib-std-b67")),
             Trials.pick(random, List.of("bt2020", "smpte432")));
-    // Multiples of eight take the device's wide loads.
-    int width = Trials.side(random) * (random.nextInt(4) == 0 ? 8 : 1);
+    // Multiples of sixteen take the device's wide loads.
+    int width = random.nextInt(3) == 0 ? 16 * random.nextInt(1, 20) : Trials.side(random);
     Picture input =
         Picture.random(width, Trials.side(random), Trials.pick(random, Trials.FORMATS))
             .tagged(color);

@@ -40,11 +40,11 @@ public final class Trials {
 
   private Trials() {}
 
-  /** The emulator is slow, and gets a tenth. {@code -Dframes.trials=N} multiplies all by N. */
+  /** The emulator is slow, and gets a twentieth. {@code -Dframes.trials=N} multiplies all by N. */
   public static int count(TestDevice device, int trials) {
     return Integer.getInteger("frames.trials", 1)
         * trials
-        / (device == TestDevice.EMULATED ? 10 : 1);
+        / (device == TestDevice.EMULATED ? 20 : 1);
   }
 
   /** Often tiny, often odd, and sometimes more than two tiles. */

@@ -103,10 +103,11 @@ class SwscaleTest {
       for (String family : List.of("yuv420p", "gray")) {
         for (String from : depths) {
           for (String to : depths) {
+            int width = depths.indexOf(to) % 2 == depths.indexOf(from) % 2 ? 19 : 272;
             bring(
                 calls,
-                TestFrames.format(19, 18, family + from),
-                TestFrames.format(19, 18, family + to));
+                TestFrames.format(width, 18, family + from),
+                TestFrames.format(width, 18, family + to));
           }
         }
       }
