@@ -37,7 +37,7 @@ public final class Shared {
 
   /** The repository's root, from whichever module the test runs in. */
   public static Path repository() {
-    Path start = Path.of("").toAbsolutePath();
+    Path start = Path.of(System.getProperty("frames.repository", "")).toAbsolutePath();
     for (Path folder = start; folder != null; folder = folder.getParent()) {
       if (Files.isDirectory(folder.resolve("executor-gpu/src"))) {
         return folder;

@@ -72,6 +72,8 @@ final class PairedReader implements PartitionReader<ColumnarBatch> {
         .filter(PairedColumn::isFrame)
         .forEach(frameColumns::add);
     source = new PairedRows(workspace, scan.pairing, frameColumns, partition, this::add);
+    // Spark closes a reader only after the workspace, which would find its frames still open.
+    workspace.closeAtEnd(this::close);
   }
 
   @Override

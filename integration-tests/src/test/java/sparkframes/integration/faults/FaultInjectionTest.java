@@ -1,0 +1,98 @@
+package sparkframes.integration.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.device.DeviceException.Kind;
+import sparkframes.internal.memory.Resource;
+import sparkframes.internal.runtime.FramesRuntime;
+import sparkframes.testing.TestDevice;
+import sparkframes.testing.device.EmulatedKernels;
+import sparkframes.testing.device.FakeDevice;
+import sparkframes.testing.device.FakeDriver;
+
+/**
+ * Fails each device call of both main queries in turn. The kind of failure changes from call to
+ * call; {@code -Dframes.long=true} tries every kind on every call.
+ */
+class FaultInjectionTest {
+  private static final String CLEAR_ERROR =
+      "\\[FRAMES_(DEVICE_FAILURE|OUT_OF_MEMORY|NO_GPU)] .*(injected fault|memory)";
+
+  private static Path reference;
+  private static Path distorted;
+
+  @BeforeAll
+  static void encodeClips(@TempDir Path folder) {
+    TestDevice.EMULATED.runtime();
+    reference = SyntheticClip.of(64, 48).frames(2).writeTo(folder.resolve("reference.mp4"));
+    distorted = SyntheticClip.of(64, 48).frames(2).seed(1).writeTo(folder.resolve("other.mp4"));
+  }
+
+  @Test
+  void frameFunctions() {
+    failEachCall(Jobs.means(reference));
+  }
+
+  @Test
+  void videoQuality() {
+    failEachCall(Jobs.scores(reference, distorted));
+  }
+
+  private static void failEachCall(String sql) {
+    SparkSession session = Jobs.sessionOn("gpu");
+    session.conf().set("spark.frames.debug.leaks", "true");
+    Dataset<Row> query = session.sql(sql);
+    FakeDriver clean = newDriver();
+    List<String> expected = run(query, clean).orElseThrow();
+    assertThat(expected).hasSize(2);
+
+    Kind[] kinds = Kind.values();
+    int kindsPerCall = Boolean.getBoolean("frames.long") ? kinds.length : 1;
+    int failures = 0;
+    for (int call = 0; call < clean.calls(); call++) {
+      for (int variant = 0; variant < kindsPerCall; variant++) {
+        Kind kind = kinds[(call + variant) % kinds.length];
+        try {
+          Optional<List<String>> rows = run(query, newDriver().failingAt(call, kind));
+          assertThat(rows.orElse(expected)).isEqualTo(expected);
+          failures += rows.isEmpty() ? 1 : 0;
+        } catch (AssertionError e) {
+          throw new AssertionError(kind + " at call " + call, e);
+        }
+      }
+    }
+    System.out.printf("%d device calls; %d runs failed clearly%n", clean.calls(), failures);
+    assertThat(failures).isGreaterThan(10).isLessThan((int) clean.calls() * kindsPerCall);
+  }
+
+  private static FakeDriver newDriver() {
+    return new FakeDriver(new EmulatedKernels()).withPooling();
+  }
+
+  /** The rows, or empty after a clear error. */
+  private static Optional<List<String>> run(Dataset<Row> query, FakeDriver driver) {
+    Optional<List<String>> rows = Optional.empty();
+    try (FramesRuntime runtime = new FramesRuntime(driver);
+        Resource unused = runtime.install()) {
+      try {
+        rows = Optional.of(Jobs.rounded(query.collectAsList()));
+      } catch (Exception e) {
+        assertThat(e).hasMessageFindingMatch(CLEAR_ERROR);
+      }
+      Jobs.assertNothingLive();
+      assertThat(runtime.gauges().reclaimedBuffers()).as("buffers left open").isZero();
+    }
+    assertThat(driver.opened()).allMatch(FakeDevice::isClosed);
+    return rows;
+  }
+}
