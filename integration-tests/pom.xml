@@ -10,7 +10,7 @@
   <description>Tests of the whole product.</description>
 
   <properties>
-    <aws.version>2.24.6</aws.version>
+    <aws.version>2.24.12</aws.version>
   </properties>
 
   <dependencies>
