@@ -13,8 +13,8 @@ import sparkframes.internal.nvdec.Nvdec;
 
 /** One device's video engines, and how busy all readers of this executor keep them. */
 final class Engines {
-  /** An engine idles while its only decoder waits for the host. */
-  private static final int LANES_PER_ENGINE = 2;
+  /** One decoder keeps an engine busy, but some lanes are always waiting for their turn. */
+  private static final int SPARE_LANES = 2;
 
   private final Gpu gpu;
   private volatile @Nullable HardwareDecoders decoders;
@@ -54,7 +54,7 @@ final class Engines {
 
   /** How many more lanes would keep all engines fed; below 0 where there are too many. */
   int room() {
-    return LANES_PER_ENGINE * decoders().engineCount() - lanes.get();
+    return decoders().engineCount() + SPARE_LANES - lanes.get();
   }
 
   /** Sets memory aside for an extra lane, if it is free now and all such lanes stay in a limit. */

@@ -16,12 +16,14 @@ final class HeaderHistory {
   private Bytes sequence = Bytes.EMPTY;
   private boolean mayLackSome;
 
-  void add(PacketInfo packet) {
+  /** Says whether the packet begins another sequence. */
+  boolean add(PacketInfo packet) {
     Bytes group = packet.headers();
     if (group.isEmpty()) {
-      return;
+      return false;
     }
-    if (packet.restatesHeaders() && !group.equals(sequence)) {
+    boolean isNew = packet.restatesHeaders() && !group.equals(sequence);
+    if (isNew) {
       mayLackSome |= !sequence.isEmpty();
       sequence = group;
       oldestFirst.clear();
@@ -32,6 +34,7 @@ final class HeaderHistory {
       oldestFirst.remove(oldestFirst.iterator().next());
       mayLackSome = true;
     }
+    return isNew;
   }
 
   /** What to put before the packet last added to start there; empty if that cannot be known. */

@@ -1,15 +1,18 @@
 package sparkframes.internal.index;
 
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_PROP_REORDER;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_descriptor_get;
 
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.bitstream.Bitstream;
 import sparkframes.internal.codec.FormatProbe;
@@ -18,6 +21,7 @@ import sparkframes.internal.codec.SoftwarePicture;
 import sparkframes.internal.demux.Bytes;
 import sparkframes.internal.demux.CodecParameters;
 import sparkframes.internal.demux.Packet;
+import sparkframes.internal.frame.ColorTags;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.index.PacketTable.Mark;
 import sparkframes.internal.io.RangedInput;
@@ -63,17 +67,21 @@ final class PredictedFrames {
         IntStream.range(0, packets.count())
             .filter(it -> packets.has(it, Mark.SHOWN) && !packets.has(it, Mark.CUT_OUT))
             .toArray();
-    long timed = Arrays.stream(shown).filter(it -> packets.pts(it) != Packet.NO_TIME).count();
-    boolean byOrderCount = timed == 0 && survey.orderCounts.length > 0;
-    if (anchor == packets.count() || shown.length == 0 || (timed < shown.length && !byOrderCount)) {
+    boolean byOrderCount =
+        survey.orderCounts.length > 0 && Arrays.stream(shown).allMatch(this::isUntimed);
+    if (anchor == packets.count() || shown.length == 0) {
       return Optional.empty();
     }
-    IntToLongFunction place = byOrderCount ? it -> survey.orderCounts[it] : packets::pts;
+    IntToLongFunction place = byOrderCount ? it -> survey.orderCounts[it] : this::placeInTime;
     if (!sort(shown, place)) {
       return Optional.empty();
     }
     int[] frames = beginsCleanly(shown, place) ? shown : withoutUndecodable(shown, place);
-    if (frames.length == 0 || !followsOrderCounts(frames) || !findFormat()) {
+    if (frames.length == 0
+        || (!byOrderCount && Arrays.stream(frames).anyMatch(this::isUntimed))
+        || !followsOrderCounts(frames)
+        || !findFormat()
+        || inheritsFormat()) {
       return Optional.empty();
     }
     long[] pts = Arrays.stream(frames).mapToLong(packets::pts).toArray();
@@ -84,6 +92,15 @@ final class PredictedFrames {
     long[] timestamps = byOrderCount ? delayedDecodingTimes(frames) : pts;
     return Optional.ofNullable(format)
         .map(first -> new FrameList(frames, timestamps, pts, keys, true, first, List.of()));
+  }
+
+  private boolean isUntimed(int packet) {
+    return packets.pts(packet) == Packet.NO_TIME;
+  }
+
+  /** Matroska has no times before zero, so pictures that were cut off there come without any. */
+  private long placeInTime(int packet) {
+    return isUntimed(packet) ? Long.MIN_VALUE + packet : packets.pts(packet);
   }
 
   /** Sorts between closed starts, and says whether the result is a display order. */
@@ -192,15 +209,47 @@ final class PredictedFrames {
       for (int tries = 0;
           format == null && tries < STARTS_TO_PROBE && start < packets.count();
           tries++) {
-        Packet packet = cursor.read(start, start);
-        packet.prepend(packets.headersFor(start));
-        Bytes signature =
-            Bitstream.of(parameters).inspect(packet.bytes(), packet.sizeBytes()).signature();
-        format = FormatProbe.formatOf(input.name(), parameters, packet, signature).orElse(null);
+        format = formatAt(cursor, start).orElse(null);
         start = packets.next(start + 1, Mark.START);
       }
     }
     return format != null;
+  }
+
+  /**
+   * Where H.264 streams were joined, FFmpeg's decoder carries tags over to a part that has none,
+   * and may keep the pixel format of the old range. A decode that started there would not.
+   */
+  private boolean inheritsFormat() {
+    if (parameters.codecId() != AV_CODEC_ID_H264 || survey.newSequences.isEmpty()) {
+      return false;
+    }
+    try (PacketCursor cursor = new PacketCursor(input, survey.header, packets)) {
+      FrameFormat first = Objects.requireNonNull(format);
+      List<String> inherited = inheritedTraits(first);
+      survey.reconfigures |=
+          survey.newSequences.stream()
+              .mapToObj(start -> formatAt(cursor, start).orElse(first))
+              .anyMatch(later -> !inheritedTraits(later).equals(inherited));
+    }
+    return survey.reconfigures;
+  }
+
+  private static List<String> inheritedTraits(FrameFormat of) {
+    ColorTags color = of.color();
+    return Stream.concat(
+            Stream.of(color.range()),
+            Stream.of(color.space(), color.transfer(), color.primaries())
+                .map(tag -> tag.equals(ColorTags.UNKNOWN) ? tag : "known"))
+        .toList();
+  }
+
+  private Optional<FrameFormat> formatAt(PacketCursor cursor, int start) {
+    Packet packet = cursor.read(start, start);
+    packet.prepend(packets.headersFor(start));
+    Bytes signature =
+        Bitstream.of(parameters).inspect(packet.bytes(), packet.sizeBytes()).signature();
+    return FormatProbe.formatOf(input.name(), parameters, packet, signature);
   }
 
   /** Without a pts, FFmpeg gives a frame the dts of the packet that pushed it out, if one did. */

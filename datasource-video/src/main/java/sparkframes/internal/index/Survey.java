@@ -4,6 +4,7 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_MPEG4;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +38,16 @@ final class Survey {
   final List<Gap> gaps = new ArrayList<>();
   final Bitstream bitstream;
 
+  /** The later starts that bring sequence headers other than those before them. */
+  final BitSet newSequences = new BitSet();
+
   /** For each packet, where the bitstream has them and was read; else empty. */
   int[] orderCounts = new int[0];
 
   /** Whether the packets' headers tell which of them give frames. */
   boolean predictable = true;
 
-  /** Whether a decoder depends on what the container attaches to packets along the way. */
+  /** Whether what a decoder learns along the way holds on past later keyframes. */
   boolean reconfigures;
 
   /** Whether some frames take two packets, one for each field. */
@@ -140,8 +144,9 @@ final class Survey {
     packets.set(number, Mark.MALFORMED, content == Content.MALFORMED);
     packets.set(number, Mark.KEY, info.key());
     packets.set(number, Mark.CLOSED, info.role() == Role.CLOSED_START);
-    history.add(info);
+    boolean isNewSequence = history.add(info);
     if (info.isStart()) {
+      newSequences.set(number, isNewSequence && number > 0);
       Optional<Bytes> needed = history.neededBefore(info);
       packets.set(number, Mark.START, needed.isPresent());
       needed.ifPresent(headers -> packets.setHeaders(number, headers));

@@ -54,9 +54,15 @@ final class TableCheck {
   private boolean firstPacketsAgree() {
     int count = Math.min(FIRST_PACKETS, packets.count());
     try (PictureParser parser = PictureParser.of(survey.header.parameters()).orElse(null)) {
+      if (parser != null) {
+        // One request serves them all.
+        input.expect(
+            packets.position(0), packets.position(count - 1) + packets.sizeBytes(count - 1));
+      }
       int lastOrder = 0;
       for (int number = 0; number < count; number++) {
-        PacketInfo info = glanceAt(number);
+        // FFmpeg's parser takes only whole packets.
+        PacketInfo info = glanceAt(number, parser != null ? Integer.MAX_VALUE : GLANCE_BYTES);
         if (info.content() != Content.PICTURE || info.key() != packets.has(number, Mark.KEY)) {
           return false;
         }
@@ -79,29 +85,29 @@ final class TableCheck {
     int samples = Math.min(SAMPLED_KEYS, keys.length);
     List<PacketInfo> seen = new ArrayList<>();
     for (long sample = 0; sample < samples; sample++) {
-      PacketInfo info =
-          glanceAt(keys[(int) (sample * (keys.length - 1) / Math.max(1, samples - 1))]);
+      int key = keys[(int) (sample * (keys.length - 1) / Math.max(1, samples - 1))];
+      PacketInfo info = glanceAt(key, GLANCE_BYTES);
       if (!info.isStart() || info.content() != Content.PICTURE) {
         return false;
       }
       seen.add(info);
     }
-    if (seen.stream().allMatch(PacketInfo::restatesHeaders)) {
-      return true;
-    }
     Bytes first = seen.get(0).headers();
-    packets.setHeaders(1, first);
+    if (!seen.stream().allMatch(PacketInfo::restatesHeaders)) {
+      packets.setHeaders(1, first);
+    }
     return seen.stream().allMatch(info -> info.headers().isEmpty() || info.headers().equals(first));
   }
 
   /** Reads as little of a packet as reaches well into its picture. */
-  private PacketInfo glanceAt(int number) {
+  private PacketInfo glanceAt(int number, int leastBytes) {
     int sizeBytes = packets.sizeBytes(number);
     long position = packets.position(number);
-    for (long wanted = GLANCE_BYTES; ; wanted *= 8) {
-      // The first packet is read whole: its picture will be probed for the stream's format.
-      int count = number == 0 ? sizeBytes : (int) Math.min(wanted, sizeBytes);
-      input.expect(position, position + count);
+    for (long wanted = leastBytes; ; wanted *= 8) {
+      int count = (int) Math.min(wanted, sizeBytes);
+      if (number >= FIRST_PACKETS) {
+        input.expect(position, position + count);
+      }
       input.readFully(position, packet.allocate(count, false));
       int margin = count == sizeBytes ? 0 : GLANCE_BYTES / 4;
       PacketInfo info = survey.bitstream.inspect(packet.bytes().limit(count - margin), sizeBytes);

@@ -35,7 +35,7 @@ public final class VideoIndex implements Serializable {
   private final StreamHeader header;
   private final CodecParameters decoderParameters;
   private final int x264Build;
-  private final boolean reconfigures;
+
   private final PacketTable packets;
   private final Gops gops;
   private final double[] seconds;
@@ -48,7 +48,7 @@ public final class VideoIndex implements Serializable {
   VideoIndex(Survey survey, FrameList frames, long sizeBytes) {
     header = survey.header;
     x264Build = survey.bitstream.x264Build();
-    reconfigures = survey.reconfigures;
+
     packets = survey.packets;
     truncation = survey.truncation;
     Gops all = new Gops(packets, frames.packets(), frames.traced(), survey.splitsFrames);
@@ -181,11 +181,6 @@ public final class VideoIndex implements Serializable {
   /** The build of x264 that made the stream, or -1. */
   public int x264Build() {
     return x264Build;
-  }
-
-  /** Whether the container changes the decoder's set-up along the way. */
-  public boolean reconfigures() {
-    return reconfigures;
   }
 
   /** A cursor over the stream's packets. The caller closes it, and the input. */
