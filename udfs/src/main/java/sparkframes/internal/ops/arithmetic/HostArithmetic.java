@@ -172,6 +172,9 @@ final class HostArithmetic {
 
   private void scale(Frame source, float factor, Frame target) {
     int maxSample = pixels.maxSample();
+    // A table of the products is faster than rounding each one, unless the frame is small.
+    int[] products = new int[Math.min(maxSample + 1, sizeBytes)];
+    Arrays.setAll(products, sample -> product(sample, factor, maxSample));
     for (int plane = 0; plane < pixels.planeCount(); plane++) {
       PlaneRows from = new PlaneRows(source, plane);
       PlaneRows to = new PlaneRows(target, plane);
@@ -179,10 +182,14 @@ final class HostArithmetic {
       for (int y = 0; y < from.height(); y++) {
         from.read(y, row, 0);
         for (int i = 0; i < row.length; i++) {
-          row[i] = Math.min(maxSample, (int) Math.rint(row[i] * factor));
+          row[i] = row[i] < products.length ? products[row[i]] : product(row[i], factor, maxSample);
         }
         to.write(y, row);
       }
     }
+  }
+
+  private static int product(int sample, float factor, int maxSample) {
+    return Math.min(maxSample, (int) Math.rint(sample * factor));
   }
 }
