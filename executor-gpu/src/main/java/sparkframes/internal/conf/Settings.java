@@ -29,7 +29,8 @@ public final class Settings {
     TILED,
     SEPARABLE,
     PACKED,
-    PACKED_SEPARABLE
+    PACKED_SEPARABLE,
+    UNROLLED
   }
 
   private static final List<Setting<?>> ALL = new ArrayList<>();
@@ -107,9 +108,9 @@ public final class Settings {
               PREFIX + "convolution.algorithm",
               ConvolutionChoice.AUTO,
               "How the GPU convolves; integer results are the same. `auto` times the candidates on"
-                  + " real batches. `direct`, `tiled`, `separable` (two passes), or for 8-bit frames"
-                  + " `packed` and `packed_separable`, pins one. A kernel that the pinned one"
-                  + " cannot take gets the one that is estimated to be fastest, without tuning."));
+                  + " real batches. These pin one: `direct`, `tiled`, `separable` (two passes),"
+                  + " `packed` and `packed_separable` (8-bit frames), `unrolled` (3 x 3 and 5 x 5)."
+                  + " Work that the pinned one cannot take gets the best by estimate, untuned."));
 
   private Settings() {}
 

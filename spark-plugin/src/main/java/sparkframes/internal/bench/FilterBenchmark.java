@@ -120,6 +120,10 @@ public final class FilterBenchmark {
         rows.add(new Arguments(job.function.signature(), values));
       }
       Runnable work = () -> run(workspace, job.function, rows);
+      // One frame at a time is little work for the device, and lets the JIT see the launching code.
+      for (int warmUp = 0; stream.isPresent() && job.passes > 0 && warmUp < 3000; warmUp++) {
+        run(workspace, job.function, rows.subList(0, 1));
+      }
       double seconds =
           stream
                   .map(device -> Stopwatch.deviceSeconds(device, work))

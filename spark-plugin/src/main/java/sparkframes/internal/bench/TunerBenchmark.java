@@ -44,8 +44,9 @@ public final class TunerBenchmark {
   private static final int[][] SIZES = {{224, 224}, {1280, 720}, {1920, 1080}};
   private static final int[] KERNEL_SIDES = {3, 5, 9, 15, 31, 63};
   private static final long BATCH_BYTES = 64L << 20;
-  private static final int ROUNDS = 7;
-  private static final double ROUND_SECONDS = 0.008;
+  private static final int ROUNDS = 12;
+  private static final double ROUND_SECONDS = 0.005;
+  private static final double WARM_UP_SECONDS = 0.5;
   private static final double SETTLING_SECONDS = 0.06;
 
   private final Map<ConvolutionChoice, Workspace> workspaces =
@@ -85,25 +86,28 @@ public final class TunerBenchmark {
         batches.add(
             List.of(scope.own(new Frame(format, largest.pixels().slice(0, format.sizeBytes())))));
       }
-      // Pinned runs come first: they load the kernels and warm the JVM, and the tuner stays cold.
-      double bestPinned = Double.POSITIVE_INFINITY;
-      for (int round = 0; round < 3; round++) {
-        for (ConvolutionChoice pinned : pinnedChoices()) {
-          bestPinned = Math.min(bestPinned, seconds(pinned, batches, kernel, 0));
-        }
+      // Another kernel warms the JVM and loads the code, and leaves the tuner cold for this one.
+      for (ConvolutionChoice choice : ConvolutionChoice.values()) {
+        seconds(choice, batches, Noise.kernel(3, true), choice == ConvolutionChoice.AUTO ? 1 : 0);
       }
+      double bestPinned =
+          pinnedChoices().stream()
+              .mapToDouble(pinned -> seconds(pinned, batches, kernel, 0))
+              .min()
+              .orElseThrow();
+      double spentBefore = Tuner.of(gpu).spentMicros();
+      long missesBefore = tuned.counters().get(Counter.TUNER_MISSES);
       double total = RANDOM_SIZES * seconds(ConvolutionChoice.AUTO, batches, kernel, 0);
       System.out.printf(
           Locale.ROOT,
-          "%s, %s%n%d random sizes, 5 x 5: %.1f ms (best pinned %.1f), %.1f %% of it tuning, %d hits, %d misses%n",
+          "%s, %s%n%d random sizes, 5 x 5: %.1f ms (best pinned %.1f), %.1f %% of it tuning, %d shapes%n",
           gpu.name(),
           pixels,
           RANDOM_SIZES,
           1e3 * total,
           1e3 * RANDOM_SIZES * bestPinned,
-          Tuner.of(gpu).spentMicros() / 1e4 / total,
-          tuned.counters().get(Counter.TUNER_HITS),
-          tuned.counters().get(Counter.TUNER_MISSES));
+          (Tuner.of(gpu).spentMicros() - spentBefore) / 1e4 / total,
+          tuned.counters().get(Counter.TUNER_MISSES) - missesBefore);
     }
   }
 
@@ -115,6 +119,7 @@ public final class TunerBenchmark {
       int count = (int) Math.min(Addresses.CAPACITY, BATCH_BYTES / format.sizeBytes());
       try (Scope scope = new Scope()) {
         List<Frame> frames = Noise.frames(workspace(ConvolutionChoice.AUTO), format, count, scope);
+        seconds(ConvolutionChoice.AUTO, List.of(frames), Noise.kernel(1, false), WARM_UP_SECONDS);
         for (int side : KERNEL_SIDES) {
           for (boolean separable : List.of(false, true)) {
             System.out.printf(

@@ -7,10 +7,12 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.conf.Settings.ConvolutionChoice;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.frame.PixelFormat;
 import sparkframes.internal.gpu.GpuStream;
 import sparkframes.internal.gpu.Grid;
 import sparkframes.internal.gpu.Kernel;
@@ -32,6 +34,7 @@ final class DeviceConvolution {
   private static final int TILE_HEIGHT = 32;
   private static final int THREAD_ROWS = 8;
   private static final int PACKED_THREAD_ROWS = 16;
+  private static final int UNROLLED_THREAD_ROWS = 30;
   private static final double LAUNCH_MICROS = 8;
 
   /** Weights are cached, so their identity stands for their values. */
@@ -77,29 +80,62 @@ final class DeviceConvolution {
     boolean isByte = sampleType == SampleType.BYTE;
     Map<ConvolutionChoice, Double> picoseconds = new EnumMap<>(ConvolutionChoice.class);
     if (!weights.isSeparable() || weights.width() <= Filter.MAX_SIDE) {
-      picoseconds.put(ConvolutionChoice.DIRECT, 3 + 0.6 * area);
+      picoseconds.put(ConvolutionChoice.DIRECT, 6 + 0.75 * area);
       if (tiledSharedBytes() <= MAX_SHARED_BYTES) {
-        picoseconds.put(ConvolutionChoice.TILED, 2 + 0.1 * wide * area);
+        picoseconds.put(ConvolutionChoice.TILED, 3 + 0.08 * wide * area);
       }
     }
-    if (isByte
-        && weights.sum() == Weights.Sum.I32
-        && weights.largest() <= Short.MAX_VALUE
-        && packedSharedBytes(0) <= MAX_SHARED_BYTES) {
+    if (canPack() && packedSharedBytes(0) <= MAX_SHARED_BYTES) {
       picoseconds.put(
           ConvolutionChoice.PACKED,
-          0.6 + 0.075 * weights.width() * WeightTables.pairCount(weights));
+          1.1 + 0.073 * weights.width() * WeightTables.pairCount(weights));
     }
     if (weights.isSeparable()) {
-      picoseconds.put(ConvolutionChoice.SEPARABLE, wide * (4 + 0.15 * sides));
+      picoseconds.put(ConvolutionChoice.SEPARABLE, wide * (3.6 + 0.24 * sides));
       if (isByte && packedSharedBytes(PACKED_THREAD_ROWS) <= MAX_SHARED_BYTES) {
-        picoseconds.put(ConvolutionChoice.PACKED_SEPARABLE, 0.8 + 0.1 * wide * sides);
+        picoseconds.put(ConvolutionChoice.PACKED_SEPARABLE, 1.2 + 0.1 * wide * sides);
       }
+    }
+    if (canUnroll()) {
+      picoseconds.put(
+          ConvolutionChoice.UNROLLED, format.pixelFormat().bytesPerSample() * 0.5 + 0.04 * area);
     }
     double megasamples = 1e-6 * samplesPerFrame() * sources.size();
     picoseconds.replaceAll(
         (algorithm, perSample) -> launches(algorithm) * LAUNCH_MICROS + megasamples * perSample);
     return picoseconds;
+  }
+
+  private boolean canPack() {
+    return sampleType == SampleType.BYTE
+        && weights.sum() == Weights.Sum.I32
+        && weights.largest() <= Short.MAX_VALUE;
+  }
+
+  private boolean canUnroll() {
+    PixelFormat pixels = format.pixelFormat();
+    int side = weights.width();
+    boolean hasKernel =
+        sampleType == SampleType.BYTE
+            ? canPack()
+            : !pixels.packed() && weights.sum() != Weights.Sum.I64;
+    if (!hasKernel || weights.height() != side || (side != 3 && side != Filter.MAX_UNROLLED_SIDE)) {
+      return false;
+    }
+    int stripBytes = stripSamples() * pixels.bytesPerSample();
+    for (int plane = 0; plane < pixels.planeCount(); plane++) {
+      int rowBytes = format.rowBytes(plane);
+      if (rowBytes % stripBytes != 0
+          || rowBytes == stripBytes
+          || format.planeHeight(plane) < side) {
+        return false;
+      }
+    }
+    return sources.stream().allMatch(frame -> frame.pixels().address() % stripBytes == 0);
+  }
+
+  private int stripSamples() {
+    return sampleType == SampleType.BYTE ? 8 : 4;
   }
 
   private int launches(ConvolutionChoice algorithm) {
@@ -109,42 +145,70 @@ final class DeviceConvolution {
   }
 
   private void launch(ConvolutionChoice algorithm) {
-    try (Buffer table = stream.constant(new TableKey(weights, algorithm), () -> table(algorithm))) {
-      PlaneLayout packed = new PlaneLayout(format, PACKED_TILE_WIDTH, TILE_HEIGHT);
-      switch (algorithm) {
-        case DIRECT ->
-            once(kernel("convolve", "direct"), new PlaneLayout(format, TILE_WIDTH, 4), 1, 0, table);
-        case TILED ->
-            once(kernel("convolve", "tiled"), tiles(), THREAD_ROWS, tiledSharedBytes(), table);
-        case SEPARABLE -> twoPasses(table);
-        case PACKED ->
-            once(kernel("packed", "packed"), packed, TILE_HEIGHT, packedSharedBytes(0), table);
-        case PACKED_SEPARABLE ->
-            once(
-                kernel("packed", "packed_separable"),
-                packed,
-                TILE_HEIGHT,
-                packedSharedBytes(PACKED_THREAD_ROWS),
-                table);
-        case AUTO -> throw new IllegalArgumentException("auto is not an algorithm");
-      }
+    switch (algorithm) {
+      case DIRECT -> direct();
+      case TILED -> tiled();
+      case SEPARABLE -> twoPasses(table(algorithm, WeightTables::factors));
+      case PACKED -> packed("packed", 0, table(algorithm, WeightTables::packedColumns));
+      case PACKED_SEPARABLE ->
+          packed(
+              "packed_separable",
+              PACKED_THREAD_ROWS,
+              table(algorithm, WeightTables::packedFactors));
+      case UNROLLED -> unrolled();
+      case AUTO -> throw new IllegalArgumentException("auto is not an algorithm");
     }
   }
 
-  private ByteBuffer table(ConvolutionChoice algorithm) {
-    return switch (algorithm) {
-      case AUTO, DIRECT, TILED -> WeightTables.columns(weights);
-      case SEPARABLE -> WeightTables.factors(weights);
-      case PACKED -> WeightTables.packedColumns(weights);
-      case PACKED_SEPARABLE -> WeightTables.packedFactors(weights);
-    };
+  /** The stream's cache owns the result. */
+  private Buffer table(ConvolutionChoice algorithm, Function<Weights, ByteBuffer> layOut) {
+    return stream.constant(new TableKey(weights, algorithm), () -> layOut.apply(weights));
   }
 
-  private void once(
-      Kernel kernel, PlaneLayout layout, int threadRows, int sharedBytes, Buffer table) {
+  private void direct() {
+    PlaneLayout layout = new PlaneLayout(format, TILE_WIDTH, 4);
+    once(
+        kernel("convolve", "direct"),
+        layout,
+        layout.grid(sources.size(), 1, 1),
+        table(ConvolutionChoice.DIRECT, WeightTables::columns));
+  }
+
+  private void tiled() {
+    Grid grid = tiles().grid(sources.size(), 1, THREAD_ROWS).withSharedBytes(tiledSharedBytes());
+    once(
+        kernel("convolve", "tiled"),
+        tiles(),
+        grid,
+        table(ConvolutionChoice.TILED, WeightTables::columns));
+  }
+
+  private void packed(String name, int rowsOfSums, Buffer table) {
+    PlaneLayout layout = new PlaneLayout(format, PACKED_TILE_WIDTH, TILE_HEIGHT);
+    Grid grid =
+        layout.grid(sources.size(), 1, TILE_HEIGHT).withSharedBytes(packedSharedBytes(rowsOfSums));
+    once(kernel("packed", name), layout, grid, table);
+  }
+
+  private void unrolled() {
+    PlaneLayout layout = new PlaneLayout(format, 32 * stripSamples(), 4 * UNROLLED_THREAD_ROWS);
+    ByteBuffer table =
+        sampleType == SampleType.BYTE
+            ? WeightTables.packedColumns(weights)
+            : WeightTables.columns(weights);
+    once(
+        kernel(
+            "unrolled",
+            "unrolled_" + weights.width() + "_" + format.pixelFormat().samplesPerPixel()),
+        layout,
+        layout.grid(sources.size(), stripSamples(), UNROLLED_THREAD_ROWS),
+        WeightTables.byValue(table));
+  }
+
+  private void once(Kernel kernel, PlaneLayout layout, Grid grid, Object table) {
     stream.launch(
         kernel,
-        layout.grid(sources.size(), threadRows).withSharedBytes(sharedBytes),
+        grid,
         FrameRuns.addresses(sources),
         FrameRuns.addresses(targets),
         layout.argument(),
@@ -160,7 +224,7 @@ final class DeviceConvolution {
         for (String pass : List.of("vertical", "horizontal")) {
           stream.launch(
               kernel("convolve", pass),
-              tiles().grid(end - first, THREAD_ROWS),
+              tiles().grid(end - first, 1, THREAD_ROWS),
               FrameRuns.addresses(sources.subList(first, end)),
               FrameRuns.addresses(targets.subList(first, end)),
               tiles().argument(),

@@ -10,6 +10,9 @@ sealed interface Filter {
   /** The longest side of a kernel that is not known to be separable. */
   int MAX_SIDE = 63;
 
+  /** The longest side of a kernel that the device holds in registers. */
+  int MAX_UNROLLED_SIDE = 5;
+
   Weights realWeights(PixelFormat format);
 
   /** Any rectangle of finite weights. */

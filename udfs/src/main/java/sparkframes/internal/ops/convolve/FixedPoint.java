@@ -11,7 +11,8 @@ import sparkframes.internal.ops.convolve.Weights.Sum;
 
 /**
  * Turns real weights into whole numbers, once, so that every algorithm adds the same integers and
- * gives the same bytes. It takes the cheapest form that no picture can move by half a level.
+ * gives the same bytes. It takes the cheapest form that no picture can move by half a level. A
+ * Gaussian too wide for one pass stays in two, even where 16-bit samples could move further.
  */
 final class FixedPoint {
   private static final double MAX_ERROR_LEVELS = 0.5;
@@ -29,23 +30,29 @@ final class FixedPoint {
     boolean isByte = format.bytesPerSample() == 1;
     int narrow = Math.min(30, shiftUpTo(Integer.MAX_VALUE / (double) maxSample, real.magnitude()));
     int wide = Math.min(60, shiftUpTo(Math.scalb(1.0, WIDE_BITS), real.magnitude()));
+    int packed = Math.min(narrow - 1, shiftUpTo(PACKED_LIMIT, real.largest()));
+    Supplier<Weights> wholePacked = () -> whole(real, Sum.I32, packed);
+    Supplier<Weights> wholeNarrow = () -> whole(real, Sum.I32, narrow - 1);
+    // For bytes, two bits less keep each weight of the row within 32.
+    Supplier<Weights> wideFactors = () -> factors(real, Sum.I64, isByte ? wide - 2 : wide, isByte);
+    int side = Math.max(real.width(), real.height());
+
     List<Supplier<Weights>> cheapestFirst = new ArrayList<>();
+    // A small kernel is fastest in one pass, for which products of factors take too many bits.
+    if (!real.isSeparable() || side <= Filter.MAX_UNROLLED_SIDE) {
+      cheapestFirst.addAll(isByte ? List.of(wholePacked, wholeNarrow) : List.of(wholeNarrow));
+    }
     if (real.isSeparable()) {
       cheapestFirst.add(() -> factors(real, Sum.I32, narrow, isByte));
       cheapestFirst.add(() -> factors(real, Sum.I32, narrow - 1, isByte));
-      cheapestFirst.add(() -> factors(real, Sum.I64, wide, isByte));
+      cheapestFirst.add(wideFactors);
     }
-    if (isByte) {
-      int packed = Math.min(narrow - 1, shiftUpTo(PACKED_LIMIT, real.largest()));
-      cheapestFirst.add(() -> whole(real, Sum.I32, packed));
-    }
-    cheapestFirst.add(() -> whole(real, Sum.I32, narrow - 1));
     return cheapestFirst.stream()
         .map(Supplier::get)
         .filter(weights -> weights.shift() >= 0 && !canOverflow(weights, maxSample))
         .filter(weights -> weights.worstError(real) * maxSample < MAX_ERROR_LEVELS)
         .findFirst()
-        .orElseGet(() -> whole(real, Sum.I64, wide));
+        .orElseGet(side > Filter.MAX_SIDE ? wideFactors : () -> whole(real, Sum.I64, wide));
   }
 
   private static boolean canOverflow(Weights weights, int maxSample) {

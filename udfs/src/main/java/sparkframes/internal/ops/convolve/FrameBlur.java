@@ -25,7 +25,7 @@ public record FrameBlur() implements FrameFunction {
           `sigma`: the kernel reaches 3 sigma to each side on 8-bit frames and 4 sigma on others, \
           and the border is `reflect101`. `sigma` is above 0 and at most 100, in samples of each \
           plane, so subsampled chroma is blurred over a wider area. Integers are within one level \
-          of the exact result.""",
+          of the exact result (two at worst for 16 bits with `sigma` above 30).""",
           "frame_blur(frame, 1.5)");
 
   @Override

@@ -60,7 +60,7 @@ public record FrameSobel() implements FrameFunction {
           .get()
           .launch(
               Kernel.of(FrameSobel.class, "sobel", FrameRuns.entry("sobel", format)),
-              layout.grid(sources.size(), THREAD_ROWS),
+              layout.grid(sources.size(), 1, THREAD_ROWS),
               FrameRuns.addresses(sources),
               FrameRuns.addresses(targets),
               layout.argument());

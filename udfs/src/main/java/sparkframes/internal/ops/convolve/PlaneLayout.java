@@ -24,11 +24,16 @@ record PlaneLayout(FrameFormat format, int tileWidth, int tileHeight) {
     return fields.put(pixels.maxSample()).array();
   }
 
-  /** A block for each tile, with a thread for each of its columns and each group of rows. */
-  Grid grid(int frames, int rowsPerThread) {
+  /** A block for each tile, with a thread for each group of its columns and rows. */
+  Grid grid(int frames, int columnsPerThread, int rowsPerThread) {
     int across =
         Grid.blocks((long) format.width() * format.pixelFormat().samplesPerPixel(), tileWidth);
-    return Grid.of(across, blocksBefore(MAX_PLANES), frames, tileWidth, tileHeight / rowsPerThread);
+    return Grid.of(
+        across,
+        blocksBefore(MAX_PLANES),
+        frames,
+        tileWidth / columnsPerThread,
+        tileHeight / rowsPerThread);
   }
 
   private int blocksBefore(int plane) {

@@ -1,15 +1,9 @@
 package sparkframes.internal.ops.convolve;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +15,7 @@ import sparkframes.internal.gpu.GpuStream;
 import sparkframes.internal.gpu.Marker;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
+import sparkframes.internal.ops.convolve.ShapeTimings.Candidate;
 import sparkframes.internal.runtime.Counter;
 import sparkframes.internal.runtime.Counters;
 
@@ -36,22 +31,13 @@ public final class Tuner implements Resource {
   static final int MAX_SHAPES = 512;
 
   /** The share of convolution time that may go to tuning. */
-  private static final double ALLOWANCE = 0.025;
+  private static final double ALLOWANCE = 0.015;
 
   /** Long runs do not save up for a burst of trials. */
   private static final double MAX_CREDIT_MICROS = 20_000;
 
   /** The host's time for two markers and for reading them. */
   private static final double TIMING_MICROS = 5;
-
-  /** An algorithm that is expected to take this many times the favourite's time is not tried. */
-  private static final double HOPELESS = 4;
-
-  /** Timings kept for an algorithm. Other streams only ever add time, so the least one counts. */
-  private static final int TIMINGS = 3;
-
-  /** Batches between timings, once every candidate has all of its own. */
-  private static final int RECHECK_BATCHES = 64;
 
   private static final int MAX_UNREAD = 32;
 
@@ -83,29 +69,13 @@ public final class Tuner implements Resource {
     }
   }
 
-  /** One algorithm's latest times on a shape, over its estimates, since sizes differ in a shape. */
-  private static final class History {
-    final Deque<Double> ratios = new ArrayDeque<>();
-    int started;
-    long lastStartedAt;
-
-    double expectedMicros(double estimate) {
-      return ratios.isEmpty() ? estimate : estimate * Collections.min(ratios);
-    }
-  }
-
-  private static final class Entry {
-    final Map<ConvolutionChoice, History> histories = new EnumMap<>(ConvolutionChoice.class);
-    long batches;
-    long lastTimedAt;
-
-    History of(ConvolutionChoice algorithm) {
-      return histories.computeIfAbsent(algorithm, unused -> new History());
-    }
-  }
-
-  /** A batch to time. The favourite's time is NaN where the batch runs the favourite itself. */
-  private record Trial(History history, double estimate, double favouriteMicros, double charged) {}
+  /** A batch to time, with what was expected of it and of the favourite when it was queued. */
+  private record Trial(
+      Candidate candidate,
+      boolean isFavourite,
+      double estimatedMicros,
+      double favouriteMicros,
+      double paidMicros) {}
 
   private record Decision(ConvolutionChoice algorithm, @Nullable Trial trial) {}
 
@@ -118,7 +88,7 @@ public final class Tuner implements Resource {
     }
   }
 
-  private final RecentlyUsed<Shape, Entry> entries = new RecentlyUsed<>(MAX_SHAPES);
+  private final RecentlyUsed<Shape, ShapeTimings> entries = new RecentlyUsed<>(MAX_SHAPES);
   private final List<Timing> unread = new ArrayList<>();
   private double creditMicros;
   private double spentMicros;
@@ -159,74 +129,23 @@ public final class Tuner implements Resource {
 
   private synchronized Decision decide(
       Counters counters, Shape shape, Map<ConvolutionChoice, Double> estimates) {
-    Entry entry = entries.get(shape, unused -> new Entry());
-    counters.increment(entry.batches++ == 0 ? Counter.TUNER_MISSES : Counter.TUNER_HITS);
-    Map<ConvolutionChoice, Double> expected = new EnumMap<>(estimates);
-    expected.replaceAll((algorithm, estimate) -> entry.of(algorithm).expectedMicros(estimate));
-    // An algorithm wins on timings alone; before there are any, the best estimate does.
-    ConvolutionChoice favourite =
-        Collections.min(
-            expected.keySet(),
-            Comparator.comparing(
-                    (ConvolutionChoice algorithm) -> entry.of(algorithm).ratios.size() < TIMINGS)
-                .thenComparing(
-                    algorithm ->
-                        entry.of(algorithm).ratios.size() < TIMINGS
-                            ? estimates.get(algorithm)
-                            : expected.get(algorithm)));
-    double favouriteMicros = Objects.requireNonNull(expected.get(favourite));
+    ShapeTimings timings = entries.get(shape, unused -> new ShapeTimings(shape.candidates));
+    counters.increment(timings.isNew() ? Counter.TUNER_MISSES : Counter.TUNER_HITS);
+    Candidate favourite = timings.startBatch(estimates);
+    double favouriteMicros = favourite.expectedMicros();
     creditMicros = Math.min(MAX_CREDIT_MICROS, creditMicros + ALLOWANCE * favouriteMicros);
 
-    ConvolutionChoice next = nextToTime(entry, favourite, estimates, expected);
-    if (next == null || unread.size() >= MAX_UNREAD) {
-      return new Decision(favourite, null);
-    }
-    double loss = Math.max(0, Objects.requireNonNull(expected.get(next)) - favouriteMicros);
-    if (creditMicros < Math.min(MAX_CREDIT_MICROS, loss + TIMING_MICROS)) {
-      return new Decision(favourite, null);
+    Candidate next = timings.nextToTime(favourite);
+    double loss = next == null ? 0 : Math.max(0, next.expectedMicros() - favouriteMicros);
+    boolean isAffordable = creditMicros >= Math.min(MAX_CREDIT_MICROS, loss + TIMING_MICROS);
+    if (next == null || !isAffordable || unread.size() >= MAX_UNREAD) {
+      return new Decision(favourite.algorithm(), null);
     }
     charge(loss + TIMING_MICROS);
-    History history = entry.of(next);
-    history.started++;
-    history.lastStartedAt = entry.batches;
-    entry.lastTimedAt = entry.batches;
-    double estimate = Objects.requireNonNull(estimates.get(next));
+    next.startTiming();
     return new Decision(
-        next, new Trial(history, estimate, next == favourite ? Double.NaN : favouriteMicros, loss));
-  }
-
-  /** The favourite, then its rivals from the most promising, then in time the longest unchecked. */
-  private static @Nullable ConvolutionChoice nextToTime(
-      Entry entry,
-      ConvolutionChoice favourite,
-      Map<ConvolutionChoice, Double> estimates,
-      Map<ConvolutionChoice, Double> expected) {
-    if (entry.of(favourite).started < TIMINGS) {
-      return favourite;
-    }
-    double limit = HOPELESS * Objects.requireNonNull(estimates.get(favourite));
-    double measuredLimit = HOPELESS * Objects.requireNonNull(expected.get(favourite));
-    ConvolutionChoice untimed = null;
-    ConvolutionChoice stalest = favourite;
-    double untimedMicros = Double.POSITIVE_INFINITY;
-    for (ConvolutionChoice algorithm : estimates.keySet()) {
-      History history = entry.of(algorithm);
-      double micros = Objects.requireNonNull(expected.get(algorithm));
-      if (Objects.requireNonNull(estimates.get(algorithm)) > limit && micros > measuredLimit) {
-        continue;
-      }
-      if (history.started < TIMINGS && micros < untimedMicros) {
-        untimed = algorithm;
-        untimedMicros = micros;
-      }
-      if (history.lastStartedAt < entry.of(stalest).lastStartedAt) {
-        stalest = algorithm;
-      }
-    }
-    if (untimed != null) {
-      return untimed;
-    }
-    return entry.batches - entry.lastTimedAt >= RECHECK_BATCHES ? stalest : null;
+        next.algorithm(),
+        new Trial(next, next == favourite, next.estimatedMicros(), favouriteMicros, loss));
   }
 
   private synchronized void readFinished(GpuStream stream) {
@@ -234,12 +153,9 @@ public final class Tuner implements Resource {
       try (Timing timing = unread.remove(0)) {
         double micros = 1000 * stream.elapsedMillis(timing.start, timing.end);
         Trial trial = timing.trial;
-        trial.history.ratios.addLast(micros / trial.estimate);
-        if (trial.history.ratios.size() > TIMINGS) {
-          trial.history.ratios.removeFirst();
-        }
-        if (!Double.isNaN(trial.favouriteMicros)) {
-          charge(Math.max(0, micros - trial.favouriteMicros) - trial.charged);
+        trial.candidate.record(micros, trial.estimatedMicros);
+        if (!trial.isFavourite) {
+          charge(Math.max(0, micros - trial.favouriteMicros) - trial.paidMicros);
         }
       }
     }

@@ -3,6 +3,7 @@ package sparkframes.internal.ops.convolve;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import sparkframes.internal.gpu.Grid;
 
 /** Lays weights out as each algorithm's kernel reads them. */
 final class WeightTables {
@@ -36,8 +37,15 @@ final class WeightTables {
     ByteBuffer table = allocate(1 + pairCount(weights) + weights.width());
     putOffset(table, weights.column());
     putPairs(table, weights.column());
-    put(table, weights.row(), weights.sum());
+    put(table, weights.row(), Weights.Sum.I32);
     return table.flip();
+  }
+
+  /** A table as a kernel's parameter, padded to whole longs. */
+  static long[] byValue(ByteBuffer table) {
+    long[] words = new long[Grid.blocks(table.limit(), Long.BYTES)];
+    table.clear().asLongBuffer().get(words);
+    return words;
   }
 
   /** How many pairs of taps cover a column, whether it starts on an even row or an odd one. */

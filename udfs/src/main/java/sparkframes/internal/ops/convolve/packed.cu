@@ -9,12 +9,6 @@ constexpr int TILE_WIDTH = 128;
 constexpr int TILE_HEIGHT = 32;
 constexpr int THREAD_ROWS = 16;
 
-// Two 16-bit weights in each word.
-struct __align__(8) TapPair {
-  i32 for_even_rows;
-  i32 for_odd_rows;
-};
-
 struct Tile {
   const i32* words;  // at the leftmost tap of the tile's first sample
   int pitch;
@@ -156,7 +150,7 @@ DEVICE void packed_whole(CONVOLUTION_REFERENCES) {
 }
 
 // Both passes in one launch, with the vertical sums in shared memory after the tile.
-// Weights: as for packed_whole() with the column alone; then the row.
+// Weights: as for packed_whole() with the column alone; then the row, in 32 bits.
 template <typename Sum>
 DEVICE void packed_separable(CONVOLUTION_REFERENCES) {
   DYNAMIC_SHARED(i32, shared);
@@ -166,7 +160,7 @@ DEVICE void packed_separable(CONVOLUTION_REFERENCES) {
   if (left >= plane.length) return;
   i32 start = *(const i32*)weights;
   const TapPair* column_taps = (const TapPair*)weights + 1;
-  const Sum* row_taps = (const Sum*)(column_taps + pair_count(window));
+  const i32* row_taps = (const i32*)(column_taps + pair_count(window));
   Tile tile = load_tile(shared, sources.at[blockIdx.z] + plane.offset, plane, layout.step, window,
                         left, top);
   int4* partial = (int4*)(shared + tile.pitch * tile_word_rows(window));

@@ -35,7 +35,9 @@ DEVICE int inside(int position, int size, int border) {
   if (border == REPLICATE || size == 1) return position < 0 ? 0 : size - 1;
   int period = 2 * size - 2;
   int phase = position < 0 ? -position : position;
-  if (phase >= period) phase %= period;
+  // A loop is far less code than a division, and only runs for a kernel larger than the plane.
+#pragma unroll 1
+  while (phase >= period) phase -= period;
   return phase < size ? phase : period - phase;
 }
 
@@ -44,6 +46,8 @@ DEVICE int inside_row(int sample, int length, int step, int border) {
   if ((u32)sample < (u32)length) return sample;
   if (border == CONSTANT) return OUTSIDE;
   if (step == 1) return inside(sample, length, border);
-  int pixel = (sample < 0 ? sample - step + 1 : sample) / step;
-  return inside(pixel, length / step, border) * step + sample - pixel * step;
+  // Packed formats have three or four channels; constant divisors are cheap.
+  int pixel = step == 3 ? (sample < 0 ? sample - 2 : sample) / 3 : sample >> 2;
+  int width = step == 3 ? length / 3 : length >> 2;
+  return inside(pixel, width, border) * step + sample - pixel * step;
 }

@@ -10,7 +10,13 @@ struct Window {
   int shift;
 };
 
-// Every algorithm takes the same parameters. `weights` is laid out as that algorithm needs it.
+// Two 16-bit weights in each word, for dp2a.
+struct __align__(8) TapPair {
+  i32 for_even_rows;
+  i32 for_odd_rows;
+};
+
+// The parameters of most algorithms. `weights` is laid out as that algorithm needs it.
 #define CONVOLUTION_PARAMETERS                                                       \
   BY_VALUE Addresses sources, BY_VALUE Addresses targets, BY_VALUE Layout layout, \
       BY_VALUE Window window, const u8* __restrict__ weights

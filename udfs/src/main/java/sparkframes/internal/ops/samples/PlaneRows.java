@@ -6,6 +6,7 @@ import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.ops.pixel.SampleLoops;
 import sparkframes.internal.ops.pixel.SampleType;
+
 /** Moves the rows of one plane of a host frame to and from arrays, where loops run fastest. */
 public final class PlaneRows {
   private final ByteBuffer pixels;
@@ -27,7 +28,12 @@ public final class PlaneRows {
     length = rowBytes / type.bytes();
     height = format.planeHeight(plane);
     maxSample = format.pixelFormat().maxSample();
-    pixels = frame.pixels().bytes().slice(format.planeOffset(plane), rowBytes * height).order(ByteOrder.LITTLE_ENDIAN);
+    pixels =
+        frame
+            .pixels()
+            .bytes()
+            .slice(format.planeOffset(plane), rowBytes * height)
+            .order(ByteOrder.LITTLE_ENDIAN);
     levels = new int[type == SampleType.FLOAT ? 0 : SampleLoops.padded(length)];
     bytes = new byte[levels.length * type.bytes()];
     floats = new float[type == SampleType.FLOAT ? length : 0];

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Random;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.conf.Settings.ConvolutionChoice;
@@ -77,7 +79,7 @@ class ConvolutionTest {
         cases.add(
             new Case(
                 Picture.random(width, 75, format, 3),
-                ReferenceFilters.randomKernel(random, 5, 5, separable),
+                ReferenceFilters.randomKernel(random, 7, 7, separable),
                 "reflect101"));
       }
     }
@@ -96,6 +98,38 @@ class ConvolutionTest {
               .assertThat(expected.get(i).largestDifference(cases.get(i).on(workspace)))
               .as("%s on %s", algorithm, cases.get(i))
               .isLessThanOrEqualTo(expected.get(i).tolerance(0));
+        }
+      }
+    }
+    softly.assertAll();
+  }
+
+  @EachDevice
+  void unrolledKernelsGiveTheBytesOfTheCpu(TestDevice device) {
+    Random random = new Random(3);
+    SoftAssertions softly = new SoftAssertions();
+    try (Workspace workspace =
+        device.open(FramesConf.DEFAULTS.with(Settings.CONVOLUTION, "unrolled"))) {
+      for (String format : List.of("yuv420p", "rgb24", "rgba", "yuv422p10le", "gbrpf32le")) {
+        for (int side : new int[] {3, 5}) {
+          for (String border : BORDERS) {
+            // Widths that it takes: the least, and one of several blocks.
+            for (Picture picture :
+                List.of(
+                    Picture.random(32, 9 + random.nextInt(130), format, 1),
+                    Picture.random(272, 9 + random.nextInt(4), format, 2))) {
+              Case example =
+                  new Case(
+                      picture,
+                      ReferenceFilters.randomKernel(random, side, side, random.nextBoolean()),
+                      border);
+              Picture expected = Calls.onCpu(CONVOLVE, picture, example.kernel, border);
+              softly
+                  .assertThat(expected.largestDifference(example.on(workspace)))
+                  .as("%s", example)
+                  .isLessThanOrEqualTo(expected.tolerance(0));
+            }
+          }
         }
       }
     }
@@ -147,6 +181,16 @@ class ConvolutionTest {
       assertThat(fixed.magnitude() * format.maxSample() + fixed.half())
           .isLessThanOrEqualTo(fixed.sum() == Weights.Sum.I32 ? Integer.MAX_VALUE : Long.MAX_VALUE);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"gray,100,0.5", "gray14le,100,0.5", "gray16le,30,0.5", "gray16le,100,1.5"})
+  void wideBlursStaySeparable(String name, double sigma, double levels) {
+    PixelFormat format = PixelFormat.of(name);
+    Weights real = new Filter.Gaussian(sigma).realWeights(format);
+    Weights fixed = FixedPoint.quantize(real, format);
+    assertThat(fixed.isSeparable()).isTrue();
+    assertThat(fixed.worstError(real) * format.maxSample()).isLessThan(levels);
   }
 
   @Test

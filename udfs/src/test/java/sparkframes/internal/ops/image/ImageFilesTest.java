@@ -3,6 +3,7 @@ package sparkframes.internal.ops.image;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.awt.image.BufferedImage;
@@ -80,7 +81,7 @@ class ImageFilesTest {
   }
 
   @Test
-  void coloursSurviveWhateverTheMatrixAndRange() throws IOException {
+  void coloursSurviveWhateverTheMatrixAndRange() {
     double[] orangeIn709 = {133, 77, 180};
     FrameFormat hd =
         new FrameFormat(
@@ -95,14 +96,22 @@ class ImageFilesTest {
         assertThat(new double[] {rgb.at(0, 9, 9), rgb.at(1, 9, 9), rgb.at(2, 9, 9)})
             .as(type)
             .containsExactly(ORANGE, within(3.0));
-        if (!type.equals("webp")) {
-          assertThat(
-                  ImageIO.read(new ByteArrayInputStream(file))
-                      .getRaster()
-                      .getPixel(9, 9, new double[3]))
-              .containsExactly(ORANGE, within(3.0));
-        }
       }
+    }
+  }
+
+  @Test
+  void anotherDecoderReadsItsJpeg() throws IOException {
+    byte[] file =
+        Calls.onCpu(ENCODE, Picture.of(TestFrames.format(32, 16, "rgb24"), (c, x, y) -> ORANGE[c]));
+    try {
+      assertThat(
+              ImageIO.read(new ByteArrayInputStream(file))
+                  .getRaster()
+                  .getPixel(9, 9, new double[3]))
+          .containsExactly(ORANGE, within(3.0));
+    } catch (LinkageError e) {
+      abort("This JDK cannot read JPEG: " + e.getMessage());
     }
   }
 
