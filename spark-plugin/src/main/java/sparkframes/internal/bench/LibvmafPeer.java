@@ -2,36 +2,50 @@ package sparkframes.internal.bench;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import sparkframes.internal.bench.suite.Programs;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.conf.Settings;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.frame.PixelFormat;
 import sparkframes.internal.memory.Scope;
+import sparkframes.internal.quality.model.ModelFiles;
+import sparkframes.internal.runtime.Workspace;
+import sparkframes.internal.runtime.Workspaces;
 
 /**
  * What libvmaf's {@code vmaf} program made of some frames, from raw files in the page cache.
  *
  * @param speeds frames a second for each run, over the whole process
  */
-record LibvmafPeer(double[] speeds, double[] scores) {
+public record LibvmafPeer(double[] speeds, double[] scores) {
+
+  /** Scores two short files, which are decoded ahead. Empty if the program is not on the path. */
+  public static Optional<LibvmafPeer> onAllCores(
+      FramesConf conf, String model, Path reference, Path distorted, int runs) {
+    try (Workspace host = Workspaces.open(conf.with(Settings.DEVICE, "cpu"));
+        Scope scope = new Scope()) {
+      return run(
+          ModelFiles.of(conf).findLocal(model).orElseThrow(),
+          ResidentClip.load(host, reference.toString(), Integer.MAX_VALUE, scope),
+          ResidentClip.load(host, distorted.toString(), Integer.MAX_VALUE, scope),
+          Runtime.getRuntime().availableProcessors(),
+          runs);
+    }
+  }
 
   /** Empty if the program is not on the path. With 0 threads it uses only its main thread. */
   static Optional<LibvmafPeer> run(
       Path model, List<Frame> references, List<Frame> distorted, int threads, int runs) {
-    Optional<Path> program =
-        Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-            .map(folder -> Path.of(folder, "vmaf"))
-            .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-            .findFirst();
+    Optional<Path> program = Programs.onPath("vmaf");
     if (program.isEmpty()) {
       return Optional.empty();
     }

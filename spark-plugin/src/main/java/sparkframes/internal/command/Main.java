@@ -9,6 +9,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import sparkframes.internal.bench.suite.BenchCommand;
 import sparkframes.internal.command.quality.QualityCommand;
 import sparkframes.internal.command.sql.SqlCommand;
 
@@ -26,6 +27,7 @@ import sparkframes.internal.command.sql.SqlCommand;
       QualityCommand.class,
       SqlCommand.class,
       DoctorCommand.class,
+      BenchCommand.class,
     })
 public final class Main {
 

@@ -1,6 +1,8 @@
 package sparkframes.internal.command;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -28,6 +30,16 @@ public final class SparkOptions {
   /** Checks the plugin's settings without starting Spark. */
   public FramesConf framesConf() {
     return FramesConf.from(key -> settings.getOrDefault(key, System.getProperty(key)));
+  }
+
+  /** The same options for another process. */
+  public List<String> asFlags() {
+    List<String> flags = new ArrayList<>();
+    settings.forEach((key, value) -> flags.add("--conf=" + key + "=" + value));
+    if (master != null) {
+      flags.add("--master=" + master);
+    }
+    return flags;
   }
 
   /** Starts Spark with the plugin. The caller closes the result. */

@@ -1,0 +1,88 @@
+package sparkframes.internal.bench.suite;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+
+/**
+ * What the workloads of one invocation share.
+ *
+ * @param seconds about how long one run should take
+ * @param workerFlags the user's {@code --conf} and the like, for each query's process
+ */
+record Bench(
+    Clips clips,
+    FramesConf conf,
+    double seconds,
+    int runs,
+    List<String> workerFlags,
+    PrintWriter out) {
+
+  /** Times queries in a process of their own. The flags come after the user's, and so win. */
+  Trial query(List<String> queries, String... flags) {
+    List<String> arguments = new ArrayList<>(workerFlags);
+    arguments.addAll(List.of(flags));
+    arguments.addAll(List.of("--warm-runs", "" + runs));
+    arguments.addAll(queries);
+    return Trial.ofWorker(Programs.java(QueryWorker.class, arguments));
+  }
+
+  boolean hasOpenCv() {
+    return Programs.onPath("python3").isPresent()
+        && Programs.succeeds(List.of("python3", "-c", "import cv2, pyspark"));
+  }
+
+  Trial openCv(String workload, Path folder) {
+    Path script = clips.scratch().resolve("opencv_peer.py");
+    try (InputStream text =
+        Objects.requireNonNull(Bench.class.getResourceAsStream("opencv_peer.py"))) {
+      Files.copy(text, script, StandardCopyOption.REPLACE_EXISTING);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Trial.ofWorker(
+        List.of("python3", script.toString(), workload, folder.toString(), "" + runs));
+  }
+
+  /** Whole seeds that take about {@link #seconds} at this speed. */
+  int framesFor(double framesPerSecond) {
+    int seed = Clips.Seed.REFERENCE.frames;
+    return seed * (int) Math.ceil(seconds * framesPerSecond / seed);
+  }
+
+  void show(String side, Object result) {
+    out.printf("  %-28s %s%n", side, result);
+    out.flush();
+  }
+
+  void showRatio(double ours, double theirs) {
+    show("ratio", String.format(Locale.ROOT, "%.2f x", ours / theirs));
+  }
+
+  /** Fails unless both sides took the same frames and, if both have one, gave the same answer. */
+  void compare(Trial ours, Trial theirs, double tolerance) {
+    double difference =
+        Double.isNaN(theirs.answer()) ? 0 : Math.abs(ours.answer() - theirs.answer());
+    if (ours.frames() != theirs.frames() || !(difference <= tolerance)) {
+      throw new FramesException(
+          ErrorCode.INTERNAL,
+          "The two sides disagree: %s over %d frames against %s over %d."
+              .formatted(ours.answer(), ours.frames(), theirs.answer(), theirs.frames()));
+    }
+    if (!Double.isNaN(theirs.answer())) {
+      show("answers", String.format(Locale.ROOT, "%.5f and %.5f", ours.answer(), theirs.answer()));
+    }
+    showRatio(ours.speed(), theirs.speed());
+  }
+}

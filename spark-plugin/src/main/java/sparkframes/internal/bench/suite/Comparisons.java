@@ -1,0 +1,174 @@
+package sparkframes.internal.bench.suite;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import sparkframes.internal.bench.LibvmafPeer;
+import sparkframes.internal.bench.suite.Clips.Seed;
+import sparkframes.internal.command.Main;
+import sparkframes.internal.command.SqlText;
+
+/** Whole queries, each beside its baseline. */
+record Comparisons(Bench bench) {
+  private static final String OURS = "Spark Frames";
+  private static final String OPENCV = "PySpark with OpenCV";
+
+  private static final String FRAMES =
+      """
+      SELECT path, count(*),
+        avg(frame_mean(frame_blur(frame_resize(frame_convert(frame, 'rgb24'), 224, 224), 1.5)))
+      FROM read_video(%s) GROUP BY path""";
+
+  private static final String STILLS =
+      """
+      SELECT count(image), avg(mean) FROM (
+        SELECT frame_encode(frame, 'jpeg', quality => 90) AS image,
+          frame_mean(frame_convert(frame, 'rgb24')) AS mean
+        FROM read_video(%s, fps => 1))""";
+
+  /** OpenCV's YUV conversion truncates, and its bicubic filter is not antialiased. */
+  private static final double OPENCV_LEVELS = 2;
+
+  /** Only sizes the work; what is reported is measured. */
+  private static final double ROUGH_CPU_FRAMES_PER_CORE = 40;
+
+  private static final int SHORT_CLIPS = 2000;
+
+  void framesAgainstNvdec(Seed seed) {
+    againstNvdec(List.of(seed), files -> FRAMES.formatted(literal(files.get(0))));
+  }
+
+  void qualityAgainstNvdec() {
+    againstNvdec(
+        List.of(Seed.REFERENCE, Seed.DISTORTED),
+        files ->
+            "SELECT avg(psnr_y), avg(ssim), count(*), avg(vmaf) FROM video_quality(%s, %s)"
+                .formatted(literal(files.get(0)), literal(files.get(1))));
+  }
+
+  void framesAgainstOpenCv(String device) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    int seeds = bench.framesFor(ROUGH_CPU_FRAMES_PER_CORE) / Seed.REFERENCE.frames * cores;
+    Path folder = bench.clips().copies(Seed.REFERENCE, seeds);
+    againstOpenCv(
+        FRAMES,
+        "frames",
+        folder,
+        device.equals("cpu") ? new String[] {"--conf", "spark.frames.device=cpu"} : new String[0]);
+  }
+
+  void stillsAgainstOpenCv() {
+    againstOpenCv(STILLS, "stills", bench.clips().copies(Seed.ONE_SECOND, SHORT_CLIPS));
+  }
+
+  void vmafAgainstLibvmaf(String model) {
+    int frames = bench.framesFor(pairSpeed());
+    Path reference = bench.clips().seed(Seed.REFERENCE);
+    Path distorted = bench.clips().seed(Seed.DISTORTED);
+    // Only as many frames as libvmaf scores are averaged, but all are scored: the max needs them.
+    String query =
+        "SELECT max(vmaf), count(*), avg(CASE WHEN frame_index < %d THEN vmaf END)"
+            + " FROM video_quality(%s, %s, model => %s)";
+    int compared = Seed.REFERENCE.frames - 1;
+    Trial ours =
+        bench.query(
+            List.of(
+                query.formatted(
+                    compared,
+                    literal(bench.clips().withFrames(Seed.REFERENCE, frames)),
+                    literal(bench.clips().withFrames(Seed.DISTORTED, frames)),
+                    SqlText.literal(model))));
+    bench.show(OURS + ", from files", ours);
+    LibvmafPeer.onAllCores(bench.conf(), model, reference, distorted, bench.runs())
+        .ifPresentOrElse(
+            peer -> {
+              double mean = Arrays.stream(peer.scores(), 0, compared).average().orElseThrow();
+              List<Double> speeds = Arrays.stream(peer.speeds()).boxed().toList();
+              bench.show(
+                  "libvmaf, from raw frames",
+                  new Trial(speeds, Double.NaN, peer.scores().length, mean));
+              bench.compare(ours, new Trial(speeds, Double.NaN, frames, mean), 1e-4);
+            },
+            () -> bench.show("libvmaf", "not run: there is no vmaf on the path"));
+  }
+
+  void ladderAgainstSeparateRuns() {
+    // The separate runs are the slower side, and decode the reference five times.
+    int frames = bench.framesFor(pairSpeed() / 4);
+    String reference = literal(bench.clips().withFrames(Seed.REFERENCE, frames));
+    List<String> rungs =
+        Stream.of(Seed.DISTORTED, Seed.RUNG_720, Seed.RUNG_540, Seed.RUNG_360, Seed.RUNG_270)
+            .map(seed -> bench.clips().withFrames(seed, frames).toString())
+            .toList();
+    String query =
+        "SELECT distorted, count(*), avg(vmaf) FROM video_quality(%s, %s) GROUP BY distorted";
+    Trial together = bench.query(List.of(query.formatted(reference, SqlText.array(rungs))));
+    bench.show("one query", together);
+    Trial apart =
+        bench.query(
+            rungs.stream().map(rung -> query.formatted(reference, SqlText.literal(rung))).toList());
+    bench.show("five queries", apart);
+    bench.compare(together, apart, 1e-9);
+  }
+
+  void startUp() {
+    List<String> arguments = new ArrayList<>(List.of("quality"));
+    Stream.of(Seed.REFERENCE, Seed.DISTORTED)
+        .forEach(seed -> arguments.add(bench.clips().withFrames(seed, 60).toString()));
+    bench.workerFlags().stream().filter(flag -> !flag.equals("--counters")).forEach(arguments::add);
+    List<Double> ours = new ArrayList<>();
+    List<Double> plain = new ArrayList<>();
+    for (int run = 0; run < bench.runs(); run++) {
+      ours.add(Programs.run(Programs.quiet(Programs.java(Main.class, arguments))));
+      plain.add(Programs.run(Programs.quiet(Programs.java(PlainSpark.class, List.of()))));
+    }
+    bench.show("quality", Trial.spread(ours) + " s");
+    bench.show("Spark's SELECT 1", Trial.spread(plain) + " s");
+    bench.show(
+        "difference",
+        String.format(Locale.ROOT, "%.1f s", Trial.median(ours) - Trial.median(plain)));
+  }
+
+  private void againstNvdec(List<Seed> seeds, Function<List<Path>, String> query) {
+    int frames;
+    Trial limit;
+    try (NvdecAlone nvdec =
+        new NvdecAlone(bench.conf(), seeds.stream().map(bench.clips()::seed).toList())) {
+      frames = bench.framesFor(nvdec.calibrate());
+      limit = nvdec.run(frames, bench.runs());
+      bench.show("NVDEC alone, " + nvdec.decoders() + " decoders", limit);
+    }
+    List<Path> files = seeds.stream().map(seed -> bench.clips().withFrames(seed, frames)).toList();
+    Trial ours = bench.query(List.of(query.apply(files)));
+    bench.show(OURS, ours);
+    bench.compare(ours, limit, 0);
+  }
+
+  private void againstOpenCv(String query, String workload, Path folder, String... flags) {
+    Trial ours = bench.query(List.of(query.formatted(literal(folder))), flags);
+    bench.show(OURS, ours);
+    if (!bench.hasOpenCv()) {
+      bench.show(OPENCV, "not run: python3 cannot import cv2 and pyspark");
+      return;
+    }
+    Trial peer = bench.openCv(workload, folder);
+    bench.show(OPENCV, peer);
+    bench.compare(ours, peer, OPENCV_LEVELS);
+  }
+
+  private double pairSpeed() {
+    List<Path> pair =
+        List.of(bench.clips().seed(Seed.REFERENCE), bench.clips().seed(Seed.DISTORTED));
+    try (NvdecAlone nvdec = new NvdecAlone(bench.conf(), pair)) {
+      return nvdec.roughSpeed();
+    }
+  }
+
+  private static String literal(Path file) {
+    return SqlText.literal(file.toString());
+  }
+}

@@ -1,0 +1,155 @@
+package sparkframes.internal.bench.suite;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import sparkframes.internal.bitstream.NalFraming;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.demux.Demuxer;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.hardware.HardwareDecoder;
+import sparkframes.internal.hardware.HardwareDecoders;
+import sparkframes.internal.hardware.HardwareFormat;
+import sparkframes.internal.index.VideoIndex;
+import sparkframes.internal.io.RangedInput;
+import sparkframes.internal.io.VideoSource;
+import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.nvdec.Nvdec;
+import sparkframes.internal.runtime.Workspace;
+import sparkframes.internal.runtime.Workspaces;
+
+/**
+ * The decoder's limit: no Spark, packets already in memory, decoders kept open, and no picture
+ * copied. It decodes seeds over and over, which are the packets that the long files repeat.
+ */
+final class NvdecAlone implements Resource {
+  private record Clip(HardwareFormat format, List<Buffer> packets) {}
+
+  private final Scope owned = new Scope();
+  private final Workspace workspace;
+  private final GpuStream stream;
+  private final HardwareDecoders engines;
+  private final List<Clip> clips;
+  private int bestDecoders;
+
+  NvdecAlone(FramesConf conf, List<Path> seeds) {
+    workspace = owned.own(Workspaces.open(conf));
+    stream = workspace.stream().orElseThrow();
+    engines = Nvdec.of(stream.gpu()).orElseThrow();
+    clips = seeds.stream().map(this::load).toList();
+  }
+
+  /** Tries one, two and three decoders for each engine, and gives the best one's speed. */
+  double calibrate() {
+    int passes = 6 * engines.engineCount() / clips.size();
+    framesPerSecond(3 * engines.engineCount(), passes);
+    record Result(int decoders, double speed) {}
+    Result best =
+        IntStream.of(1, 2, 3)
+            .mapToObj(each -> each * engines.engineCount())
+            .map(decoders -> new Result(decoders, framesPerSecond(decoders, passes)))
+            .max(Comparator.comparingDouble(Result::speed))
+            .orElseThrow();
+    bestDecoders = best.decoders;
+    return best.speed;
+  }
+
+  /** Enough to size a workload by. */
+  double roughSpeed() {
+    framesPerSecond(engines.engineCount(), engines.engineCount());
+    return framesPerSecond(engines.engineCount(), engines.engineCount());
+  }
+
+  int decoders() {
+    return bestDecoders;
+  }
+
+  /** A frame counts once when it has been decoded from each of the clips. */
+  Trial run(int frames, int runs) {
+    int passes = frames / clips.get(0).packets.size();
+    List<Double> speeds =
+        Stream.generate(() -> framesPerSecond(bestDecoders, passes)).limit(runs).toList();
+    return new Trial(speeds, Double.NaN, frames, Double.NaN);
+  }
+
+  @Override
+  public void close() {
+    owned.close();
+  }
+
+  private double framesPerSecond(int decoders, int passes) {
+    AtomicInteger remaining = new AtomicInteger(passes * clips.size());
+    AtomicLong shown = new AtomicLong();
+    long start = System.nanoTime();
+    IntStream.range(0, decoders)
+        .mapToObj(
+            unused ->
+                CompletableFuture.runAsync(
+                    () -> decode(remaining, shown), job -> new Thread(job).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+    return shown.get() * 1e9 / clips.size() / (System.nanoTime() - start);
+  }
+
+  private void decode(AtomicInteger remaining, AtomicLong shown) {
+    HardwareDecoder.Output counting =
+        new HardwareDecoder.Output() {
+          @Override
+          public boolean wants(long tag) {
+            shown.incrementAndGet();
+            return false;
+          }
+
+          @Override
+          public void accept(HardwareDecoder.Picture picture) {
+            picture.pixels().close();
+          }
+        };
+    try (GpuStream own = stream.fork();
+        HardwareDecoder decoder =
+            engines.open(clips.get(0).format, own, workspace.counters(), counting)) {
+      for (int pass = remaining.decrementAndGet(); pass >= 0; pass = remaining.decrementAndGet()) {
+        for (Buffer packet : clips.get(pass % clips.size()).packets) {
+          decoder.send(packet.address(), (int) packet.sizeBytes(), 0);
+        }
+      }
+      decoder.drain();
+    }
+  }
+
+  private Clip load(Path seed) {
+    VideoSource source =
+        VideoSource.file(new org.apache.hadoop.fs.Path(seed.toUri()), new Configuration());
+    VideoIndex index = VideoIndex.of(source, OptionalInt.empty(), workspace.counters());
+    NalFraming framing = NalFraming.of(index.decoderParameters());
+    List<Buffer> packets = new ArrayList<>();
+    try (RangedInput input = source.open(workspace.counters());
+        Demuxer demuxer = new Demuxer(input, OptionalInt.empty(), false);
+        Packet packet = new Packet()) {
+      while (demuxer.read(packet)) {
+        List<ByteBuffer> pieces = framing.annexBPieces(packet.bytes(), packets.isEmpty());
+        Buffer annexB = owned.own(workspace.allocateHost(NalFraming.annexBBytes(pieces)));
+        NalFraming.writeAnnexB(pieces, annexB.bytes());
+        packets.add(annexB);
+      }
+    }
+    FrameFormat format = index.facts().format();
+    return new Clip(
+        new HardwareFormat(
+            index.facts().codec(), format.width(), format.height(), format.pixelFormat()),
+        packets);
+  }
+}

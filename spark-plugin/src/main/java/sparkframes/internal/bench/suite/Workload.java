@@ -1,0 +1,98 @@
+package sparkframes.internal.bench.suite;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import sparkframes.internal.bench.FilterBenchmark;
+import sparkframes.internal.bench.MetricsBench;
+import sparkframes.internal.bench.PixelBenchmark;
+import sparkframes.internal.bench.PlacementBenchmark;
+import sparkframes.internal.bench.TunerBenchmark;
+import sparkframes.internal.bench.VmafBench;
+import sparkframes.internal.bench.suite.Clips.Seed;
+
+/** One named benchmark. */
+record Workload(String name, boolean needsGpu, String description, Consumer<Bench> body) {
+  private static final String V0 = "vmaf_v0.6.1";
+  private static final String V1 = "vmaf_v1.0.16_3d0h";
+
+  static List<Workload> all() {
+    return List.of(
+        query(
+            "frames",
+            true,
+            "convert, resize to 224, blur, mean; 1080p H.264",
+            it -> it.framesAgainstNvdec(Seed.REFERENCE)),
+        query("frames-hevc", true, "the same on HEVC", it -> it.framesAgainstNvdec(Seed.HEVC)),
+        query(
+            "frames-opencv",
+            true,
+            "the same on H.264, against OpenCV",
+            it -> it.framesAgainstOpenCv("gpu")),
+        query(
+            "quality",
+            true,
+            "VMAF, PSNR and SSIM from two 1080p H.264 files",
+            Comparisons::qualityAgainstNvdec),
+        query("vmaf", true, V0 + " against libvmaf", it -> it.vmafAgainstLibvmaf(V0)),
+        query("vmaf-v1", true, V1 + " against libvmaf", it -> it.vmafAgainstLibvmaf(V1)),
+        query("ladder", true, "VMAF of five renditions", Comparisons::ladderAgainstSeparateRuns),
+        query(
+            "stills",
+            false,
+            "one frame a second from 2,000 short clips, to JPEG",
+            Comparisons::stillsAgainstOpenCv),
+        query(
+            "cpu-frames",
+            false,
+            "the frames workload on the CPU",
+            it -> it.framesAgainstOpenCv("cpu")),
+        query("start-up", false, "the quality command on a 2-second clip", Comparisons::startUp),
+        onPair(
+            "vmaf-resident",
+            true,
+            "VMAF of frames on the device",
+            VmafBench.class,
+            "gpu",
+            "128",
+            V0,
+            V1),
+        onPair("cpu-vmaf", false, "VMAF on one core", VmafBench.class, "cpu", "24", V0),
+        onPair("metrics", true, "the other metrics on the device", MetricsBench.class, "gpu", "64"),
+        program("pixels", true, "conversions and resizing on the device", PixelBenchmark.class),
+        program(
+            "filters", true, "arithmetic and convolutions on the device", FilterBenchmark.class),
+        program(
+            "tuner", true, "tuned convolution against each fixed algorithm", TunerBenchmark.class),
+        program("placement", true, "device=auto against cpu and gpu", PlacementBenchmark.class));
+  }
+
+  private static Workload query(
+      String name, boolean needsGpu, String description, Consumer<Comparisons> body) {
+    return new Workload(name, needsGpu, description, bench -> body.accept(new Comparisons(bench)));
+  }
+
+  private static Workload program(
+      String name, boolean needsGpu, String description, Class<?> main, String... arguments) {
+    return new Workload(name, needsGpu, description, bench -> run(main, List.of(arguments)));
+  }
+
+  private static Workload onPair(
+      String name, boolean needsGpu, String description, Class<?> main, String... rest) {
+    return new Workload(
+        name,
+        needsGpu,
+        description,
+        bench -> {
+          List<String> arguments = new ArrayList<>();
+          arguments.add(bench.clips().seed(Seed.REFERENCE).toString());
+          arguments.add(bench.clips().seed(Seed.DISTORTED).toString());
+          arguments.addAll(List.of(rest));
+          run(main, arguments);
+        });
+  }
+
+  private static void run(Class<?> main, List<String> arguments) {
+    Programs.run(new ProcessBuilder(Programs.java(main, arguments)).inheritIO());
+  }
+}
