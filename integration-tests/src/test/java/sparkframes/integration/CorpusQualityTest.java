@@ -31,7 +31,8 @@ class CorpusQualityTest {
       FROM video_quality('%s', '%s', model => '%s', metrics => 'vmaf,psnr,ssim,ms_ssim,cambi')""";
 
   static Stream<Arguments> pairsOnDevices() {
-    return Stream.of(TestDevice.CPU, TestDevice.CUDA)
+    return Stream.of(System.getProperty("frames.devices", "CPU,CUDA").split(","))
+        .map(TestDevice::valueOf)
         .flatMap(device -> CorpusPair.NAMES.stream().map(name -> Arguments.of(device, name)));
   }
 
