@@ -6,12 +6,12 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.execution.arrow.ArrowWriter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.util.ArrowUtils;
 import org.apache.spark.sql.vectorized.ArrowColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -64,12 +64,7 @@ public final class ArrowColumns {
 
   private static @Nullable ColumnVector tryToBuild(
       DataType type, List<? extends @Nullable Object> values) {
-    StructType schema = new StructType().add("value", type);
-    VectorSchemaRoot root =
-        VectorSchemaRoot.create(
-            ArrowUtils.toArrowSchema(
-                schema, "UTC", /* errorOnDuplicatedFieldNames= */ false, /* largeVarTypes= */ true),
-            VALUES);
+    VectorSchemaRoot root = VectorSchemaRoot.create(schemaOf(type), VALUES);
     try (Scope onFailure = new Scope()) {
       onFailure.own(root::close);
       root.getVector(0).setInitialCapacity(values.size());
@@ -85,6 +80,19 @@ public final class ArrowColumns {
       return column;
     } catch (OutOfMemoryException e) {
       return null;
+    }
+  }
+
+  /** Through a writer, since ArrowUtils has no conversion that every Spark 4 release shares. */
+  private static Schema schemaOf(DataType type) {
+    ArrowWriter writer =
+        ArrowWriter.create(
+            new StructType().add("value", type),
+            "UTC",
+            /* errorOnDuplicatedFieldNames= */ false,
+            /* largeVarTypes= */ true);
+    try (VectorSchemaRoot root = writer.root()) {
+      return root.getSchema();
     }
   }
 

@@ -2,8 +2,11 @@ package sparkframes.internal.operator;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -101,7 +104,14 @@ final class BatchJob implements Resource {
     Object[] target = slots.column(step.target());
     List<Integer> references = step.references();
     InternalRow input = new GenericInternalRow(task.slotCount());
-    for (int row : step.guard().rowsOf(slots)) {
+    int[] rows = step.guard().rowsOf(slots);
+    // A scalar subquery may give a frame, which should then be one picture for all rows.
+    boolean isConstant = references.isEmpty() && step.expression().deterministic();
+    for (int row : rows) {
+      if (isConstant && row != rows[0]) {
+        target[row] = target[rows[0]];
+        continue;
+      }
       for (int slot : references) {
         Object value = slots.get(slot, row);
         if (value instanceof Frame frame) {
@@ -140,12 +150,16 @@ final class BatchJob implements Resource {
   private List<@Nullable Object> argumentColumn(Step.Argument input, int[] rows, Scope accepted) {
     Signature signature = input.function().signature();
     List<@Nullable Object> column = new ArrayList<>(rows.length);
+    Map<InternalRow, Frame> frames = new IdentityHashMap<>();
+    Function<InternalRow, Frame> accept =
+        struct ->
+            accepted.own(
+                SqlValues.toFrame(struct, signature, input.position(), task::allocateFrame));
     for (int row : rows) {
       Object value = slots.get(input.slot(), row);
       column.add(
           value instanceof InternalRow struct
-              ? accepted.own(
-                  SqlValues.toFrame(struct, signature, input.position(), task::allocateFrame))
+              ? frames.computeIfAbsent(struct, accept)
               : SqlValues.toArgument(value, signature, input.position()));
     }
     return column;

@@ -6,6 +6,7 @@ import org.apache.spark.sql.catalyst.expressions.Exists;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InSubquery;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughUnion;
 import org.apache.spark.sql.catalyst.optimizer.RewritePredicateSubquery;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.RebalancePartitions;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import sparkframes.internal.sql.FrameCall;
@@ -105,7 +107,10 @@ public final class LiftFrameCalls extends Rule<LogicalPlan> {
       if (node instanceof Aggregate || node instanceof Expand) {
         columns.removeIf(column -> !node.references().contains(column));
       }
-      children.set(index, new Project(lifters.get(index).after(Seqs.seq(columns)), child));
+      LogicalPlan lifted = new Project(lifters.get(index).after(Seqs.seq(columns)), child);
+      // Beneath a union the calls meet the scans, whose frames may be on the device.
+      children.set(
+          index, child instanceof Union ? PushProjectionThroughUnion.apply(lifted) : lifted);
     }
     LogicalPlan result = node.withNewChildren(Seqs.seq(children));
     return result.output().size() == original.output().size()
