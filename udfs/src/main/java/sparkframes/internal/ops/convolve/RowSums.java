@@ -63,11 +63,7 @@ sealed interface RowSums<R> {
 
     @Override
     public void write(PlaneRows plane, int y, int[] sums, int shift, int maxSample) {
-      for (int i = 0; i < sums.length; i++) {
-        int value = sums[i] >> shift;
-        int excess = (value & ~(value >> 31)) - maxSample;
-        sums[i] = maxSample + (excess & (excess >> 31));
-      }
+      PlaneRows.saturate(sums, shift, maxSample);
       plane.write(y, sums);
     }
   }

@@ -69,9 +69,11 @@ record DecodedImage(AVFrame picture) {
             .orElseGet(() -> PixelFormat.of(hasTransparentPalette() ? "rgba" : "rgb24"));
     ColorTags color =
         new ColorTags(
-            pixels.family() == PixelFormat.Family.RGB
-                ? "gbr"
-                : text(avutil.av_color_space_name(picture.colorspace())),
+            switch (pixels.family()) {
+              case RGB -> "gbr";
+              case GRAY -> ColorTags.UNKNOWN;
+              case YUV -> text(avutil.av_color_space_name(picture.colorspace()));
+            },
             text(avutil.av_color_range_name(picture.color_range())),
             text(avutil.av_color_transfer_name(picture.color_trc())),
             text(avutil.av_color_primaries_name(picture.color_primaries())));

@@ -4,10 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Function;
 import sparkframes.internal.conf.FramesConf;
-import sparkframes.internal.frame.ColorTags;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.frame.PixelFormat;
@@ -25,7 +23,6 @@ import sparkframes.internal.ops.samples.FrameRuns;
 
 /** {@code frame_encode}. */
 public record FrameEncode() implements FrameFunction {
-  private static final Set<String> BT601 = Set.of("bt470bg", "smpte170m", ColorTags.UNKNOWN);
 
   private static final Signature SIGNATURE =
       new Signature(
@@ -69,7 +66,7 @@ public record FrameEncode() implements FrameFunction {
   /** The colour conversion alone, which is all that the device can take over. */
   @Override
   public double cpuNanosPerByte(Arguments constants) {
-    return 1;
+    return 0.6;
   }
 
   private static ImageType type(Arguments arguments) {
@@ -92,17 +89,20 @@ public record FrameEncode() implements FrameFunction {
     return quality;
   }
 
-  /**
-   * Conversions between YUV formats keep the matrix, so any but BT.601's is changed through RGB.
-   */
-  private static Pipeline convert(Pipeline pipeline, FrameFormat stored) {
-    FrameFormat source = pipeline.format();
-    boolean changesMatrix =
-        source.pixelFormat().family() == PixelFormat.Family.YUV
-            && stored.pixelFormat().family() == PixelFormat.Family.YUV
-            && !BT601.contains(source.color().space());
-    return FrameConversions.bringTo(
-        changesMatrix ? FrameConversions.convert(pipeline, PixelFormat.RGB24) : pipeline, stored);
+  private static List<Frame> convert(Batch batch, List<Frame> frames, FrameFormat stored) {
+    FrameFormat source = frames.get(0).format();
+    if (Recoding.isNeeded(source, stored)) {
+      return new Recoding(source, stored).apply(batch, frames);
+    }
+    // Other conversions between YUV formats keep the matrix, so they change it through RGB.
+    boolean throughRgb = Recoding.changesMatrix(source, stored);
+    return Pipeline.run(
+        batch,
+        frames,
+        pipeline ->
+            FrameConversions.bringTo(
+                throughRgb ? FrameConversions.convert(pipeline, PixelFormat.RGB24) : pipeline,
+                stored));
   }
 
   private static Pending<List<byte[]>> encode(Batch batch, List<Arguments> run) {
@@ -119,9 +119,7 @@ public record FrameEncode() implements FrameFunction {
         new ImageEncoder.Options(type, type.storedFormat(source), quality(first));
     Function<ByteBuffer, byte[]> encode = pixels -> EncoderPool.encode(options, pixels);
     try (Scope scope = new Scope()) {
-      List<Frame> stored =
-          Pipeline.run(
-              batch, FrameRuns.frames(run, "f"), pipeline -> convert(pipeline, options.format()));
+      List<Frame> stored = convert(batch, FrameRuns.frames(run, "f"), options.format());
       stored.forEach(scope::own);
       List<Pending<byte[]>> images = new ArrayList<>();
       for (Frame frame : stored) {

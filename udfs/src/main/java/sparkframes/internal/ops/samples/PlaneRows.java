@@ -90,6 +90,15 @@ public final class PlaneRows {
     }
   }
 
+  /** Turns fixed-point sums into samples. It has no branches, so that the JIT vectorizes it. */
+  public static void saturate(int[] sums, int shift, int maxSample) {
+    for (int i = 0; i < sums.length; i++) {
+      int value = sums[i] >> shift;
+      int excess = (value & ~(value >> 31)) - maxSample;
+      sums[i] = maxSample + (excess & (excess >> 31));
+    }
+  }
+
   private void readLevels(int y) {
     pixels.get(y * rowBytes, bytes, 0, rowBytes);
     SampleLoops.FASTEST.widen(bytes, type, levels, levels.length);

@@ -26,9 +26,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.frame.ColorTags;
+import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.frame.PixelFormat;
+import sparkframes.internal.function.Batch;
 import sparkframes.internal.function.FrameFunction;
+import sparkframes.internal.ops.convert.FrameConversions;
 import sparkframes.internal.ops.convert.FrameConvert;
 import sparkframes.internal.ops.samples.Calls;
 import sparkframes.internal.ops.samples.Picture;
@@ -89,6 +92,7 @@ class ImageFilesTest {
     for (Picture picture :
         List.of(
             Picture.of(hd, (c, x, y) -> orangeIn709[c]),
+            Picture.of(FrameConversions.withFullChroma(hd), (c, x, y) -> orangeIn709[c]),
             Picture.of(TestFrames.format(32, 16, "rgb24"), (c, x, y) -> ORANGE[c]))) {
       for (String type : List.of("jpeg", "png", "webp")) {
         byte[] file = Calls.onCpu(ENCODE, picture, type, 100);
@@ -96,6 +100,48 @@ class ImageFilesTest {
         assertThat(new double[] {rgb.at(0, 9, 9), rgb.at(1, 9, 9), rgb.at(2, 9, 9)})
             .as(type)
             .containsExactly(ORANGE, within(3.0));
+      }
+    }
+  }
+
+  @EachDevice
+  void videoIsRecodedToBt601ByTheFormula(TestDevice device) {
+    for (int depth : new int[] {8, 10}) {
+      FrameFormat hd =
+          new FrameFormat(
+              67,
+              19,
+              PixelFormat.of(depth == 8 ? "yuv420p" : "yuv420p10le"),
+              new ColorTags("bt709", "tv", "bt709", "bt709"));
+      FrameFormat stored = ImageType.JPEG.storedFormat(hd);
+      Picture video = new Picture(hd, TestFrames.randomBytes(hd, depth));
+      Picture.Samples level = (c, x, y) -> Math.scalb(video.at(c, x, y), 8 - depth);
+      Picture expected =
+          Picture.of(
+              stored,
+              (c, x, y) -> {
+                int shift = c == 0 ? 1 : 0;
+                double luma = c == 0 ? (level.at(0, x, y) - 16) / 219 : 0;
+                double blue = luma + 1.8556 * (level.at(1, x >> shift, y >> shift) - 128) / 224;
+                double red = luma + 1.5748 * (level.at(2, x >> shift, y >> shift) - 128) / 224;
+                double newLuma =
+                    0.299 * red
+                        + 0.587 * (luma - 0.2126 * red - 0.0722 * blue) / 0.7152
+                        + 0.114 * blue;
+                return c == 0
+                    ? 255 * newLuma
+                    : 128 + 255 * (c == 1 ? (blue - newLuma) / 1.772 : (red - newLuma) / 1.402);
+              });
+      try (Workspace workspace = device.open();
+          Batch batch = new Batch(workspace, workspace.stream().isPresent());
+          Frame source = TestFrames.of(workspace, hd, video.data());
+          Frame recoded = new Recoding(hd, stored).apply(batch, List.of(source)).get(0)) {
+        assertThat(
+                expected.largestDifference(
+                    new Picture(stored, TestFrames.bytes(workspace, recoded))))
+            .isLessThanOrEqualTo(1);
+        assertThat(Calls.<byte[]>call(workspace, ENCODE, video))
+            .isEqualTo(Calls.<byte[]>onCpu(ENCODE, video));
       }
     }
   }
