@@ -25,6 +25,7 @@ import sparkframes.internal.runtime.Workspace;
  */
 public final class VideoReader implements Resource {
   private final Workspace workspace;
+  private final String file;
   private final VideoIndex index;
   private final FrameSelection wanted;
 
@@ -45,6 +46,7 @@ public final class VideoReader implements Resource {
       FrameSelection selection,
       boolean pixels) {
     this.workspace = workspace;
+    this.file = file;
     this.index = index;
     this.pixels = pixels;
     BitSet lost = new BitSet();
@@ -95,6 +97,7 @@ public final class VideoReader implements Resource {
     ReadEvent event = pixels ? nextDecoded() : describe(upcoming, null);
     if (event instanceof DecodedFrame frame) {
       nextListed = frame.index() + 1;
+      workspace.recentInput().note(file, frame.index());
     } else if (event instanceof Damage damage) {
       Gops gops = index.gops();
       nextListed = gops.firstFrame(gops.containing(damage.frameIndex()) + 1);

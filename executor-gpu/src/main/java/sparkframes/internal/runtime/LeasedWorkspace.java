@@ -33,6 +33,7 @@ final class LeasedWorkspace implements Workspace {
   private final FramesConf conf;
   private final Tenant tenant;
   private final Counters counters = new Counters();
+  private final RecentInput recentInput = new RecentInput();
   private final long hostCapBytes;
   private final Budget.Account hostAccount;
   private final Allocator host;
@@ -60,6 +61,11 @@ final class LeasedWorkspace implements Workspace {
   @Override
   public Counters counters() {
     return counters;
+  }
+
+  @Override
+  public RecentInput recentInput() {
+    return recentInput;
   }
 
   @Override

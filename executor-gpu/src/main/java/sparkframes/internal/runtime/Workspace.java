@@ -15,6 +15,9 @@ public interface Workspace extends Resource {
 
   Counters counters();
 
+  /** Readers note each frame here, so that a device failure can name it. */
+  RecentInput recentInput();
+
   /** The task's stream, or empty where it runs on the CPU. The device opens on first use. */
   Optional<GpuStream> stream();
 

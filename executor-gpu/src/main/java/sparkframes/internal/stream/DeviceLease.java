@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.conf.Settings;
+import sparkframes.internal.device.Device;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.gpu.GpuStream;
@@ -112,7 +114,7 @@ public final class DeviceLease {
     try {
       streams.forEach(TaskStream::finish);
       if (wasUsable) {
-        gpu.checkUsable();
+        checkUsable();
       }
     } finally {
       leaks.addAll(device.close());
@@ -152,6 +154,20 @@ public final class DeviceLease {
     return fork;
   }
 
+  void run(Consumer<Device> call) {
+    try {
+      gpu.run(call);
+    } catch (FramesException e) {
+      throw workspace.recentInput().blame(e);
+    }
+  }
+
+  void checkUsable() {
+    if (!gpu.isUsable()) {
+      run(unused -> {});
+    }
+  }
+
   void forget(TaskStream finished) {
     forks.remove(finished);
   }
@@ -170,7 +186,7 @@ public final class DeviceLease {
 
   private void throwIfHopeless() {
     workspace.throwIfCancelled();
-    gpu.checkUsable();
+    checkUsable();
   }
 
   private FramesException outOfMemory(long sizeBytes) {

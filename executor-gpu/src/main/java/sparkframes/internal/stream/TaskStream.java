@@ -83,7 +83,7 @@ final class TaskStream implements GpuStream {
       return;
     }
     beginWork();
-    gpu.run(device -> device.copy(handle.stream(), from.address(), to.address(), sizeBytes));
+    lease.run(device -> device.copy(handle.stream(), from.address(), to.address(), sizeBytes));
     noteUse(from);
     noteUse(to);
     if (from.isOnDevice() != to.isOnDevice()) {
@@ -96,7 +96,7 @@ final class TaskStream implements GpuStream {
     long address = LaunchArguments.deviceAddress(buffer);
     if (buffer.sizeBytes() > 0) {
       beginWork();
-      gpu.run(device -> device.fill(handle.stream(), address, value, buffer.sizeBytes()));
+      lease.run(device -> device.fill(handle.stream(), address, value, buffer.sizeBytes()));
       noteUse(buffer);
     }
   }
@@ -111,7 +111,7 @@ final class TaskStream implements GpuStream {
     if (!isFork) {
       clock.beforeLaunch();
     }
-    gpu.run(device -> device.launch(handle.stream(), kernel, grid, handle.arguments()));
+    lease.run(device -> device.launch(handle.stream(), kernel, grid, handle.arguments()));
     buffers.forEach(this::noteUse);
     counters.increment(Counter.KERNEL_LAUNCHES);
   }
@@ -163,7 +163,7 @@ final class TaskStream implements GpuStream {
     beginWork();
     ((StreamMarker) marker)
         .point()
-        .withEvent(event -> gpu.run(device -> device.waitFor(handle.stream(), event)));
+        .withEvent(event -> lease.run(device -> device.waitFor(handle.stream(), event)));
   }
 
   @Override
@@ -240,7 +240,7 @@ final class TaskStream implements GpuStream {
         }
       }
     }
-    gpu.checkUsable();
+    lease.checkUsable();
   }
 
   private void awaitQuietly(Timeline.Point point) {
@@ -275,7 +275,7 @@ final class TaskStream implements GpuStream {
   }
 
   private void checkOpen() {
-    gpu.checkUsable();
+    lease.checkUsable();
     if (closed) {
       throw new FramesException(ErrorCode.INTERNAL, "A stream was used after it was closed.");
     }

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.metrics.MetricsSystem;
+import org.apache.spark.metrics.source.Source;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -12,10 +15,12 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.device.DeviceException;
 import sparkframes.internal.device.DeviceException.Kind;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.runtime.FramesRuntime;
 import sparkframes.testing.TestDevice;
+import sparkframes.testing.TestSpark;
 import sparkframes.testing.device.EmulatedKernels;
 import sparkframes.testing.device.FakeDevice;
 import sparkframes.testing.device.FakeDriver;
@@ -46,6 +51,30 @@ class FaultInjectionTest {
   @Test
   void videoQuality() {
     failEachCall(Jobs.scores(reference, distorted));
+  }
+
+  @Test
+  void anErrorInQueuedWorkNamesTheFileAndFrame() {
+    Runnable fault =
+        () -> {
+          throw new DeviceException(Kind.POISONED, "an illegal address");
+        };
+    try (FramesRuntime runtime =
+            new FramesRuntime(new FakeDriver((kernel, grid, values) -> fault));
+        Resource unused = runtime.install()) {
+      Dataset<Row> query = Jobs.sessionOn("gpu").sql(Jobs.means(reference));
+      assertThat(TestSpark.failureOf(query::collectAsList))
+          .hasMessageContainingAll("an illegal address", "frame 1 of", reference.toString());
+      Jobs.assertNothingLive();
+      assertThat(gauge("gpuFailures")).isEqualTo(1L);
+      assertThat(gauge("device.leasedBytes")).isEqualTo(0L);
+    }
+  }
+
+  private static Object gauge(String name) {
+    MetricsSystem metrics = SparkEnv.get().metricsSystem();
+    Source source = metrics.getSourcesByName("plugin.sparkframes.FramesPlugin").head();
+    return source.metricRegistry().getGauges().get(name).getValue();
   }
 
   private static void failEachCall(String sql) {
