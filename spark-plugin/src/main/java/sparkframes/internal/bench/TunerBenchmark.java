@@ -44,8 +44,8 @@ public final class TunerBenchmark {
   private static final int[][] SIZES = {{224, 224}, {1280, 720}, {1920, 1080}};
   private static final int[] KERNEL_SIDES = {3, 5, 9, 15, 31, 63};
   private static final long BATCH_BYTES = 64L << 20;
-  private static final int ROUNDS = 12;
-  private static final double ROUND_SECONDS = 0.005;
+  private static final int ROUNDS = 21;
+  private static final double ROUND_SECONDS = 0.003;
   private static final double WARM_UP_SECONDS = 0.5;
   private static final double SETTLING_SECONDS = 0.06;
 
@@ -60,13 +60,20 @@ public final class TunerBenchmark {
     }
   }
 
-  /** The argument is a pixel format, rgb24 by default. It needs a GPU. */
+  /**
+   * Arguments: a pixel format (rgb24), then the heights of the grid to run (all). It needs a GPU.
+   */
   public static void main(String[] arguments) {
     PixelFormat format = PixelFormat.of(arguments.length > 0 ? arguments[0] : "rgb24");
     try (Scope scope = new Scope()) {
       TunerBenchmark benchmark = new TunerBenchmark(scope);
       benchmark.randomSizes(format);
-      benchmark.grid(format);
+      List<String> heights = Arrays.stream(arguments).skip(1).toList();
+      benchmark.grid(
+          format,
+          Arrays.stream(SIZES)
+              .filter(size -> heights.isEmpty() || heights.contains(String.valueOf(size[1])))
+              .toList());
     }
   }
 
@@ -90,31 +97,29 @@ public final class TunerBenchmark {
       for (ConvolutionChoice choice : ConvolutionChoice.values()) {
         seconds(choice, batches, Noise.kernel(3, true), choice == ConvolutionChoice.AUTO ? 1 : 0);
       }
-      double bestPinned =
-          pinnedChoices().stream()
-              .mapToDouble(pinned -> seconds(pinned, batches, kernel, 0))
-              .min()
-              .orElseThrow();
       double spentBefore = Tuner.of(gpu).spentMicros();
       long missesBefore = tuned.counters().get(Counter.TUNER_MISSES);
       double total = RANDOM_SIZES * seconds(ConvolutionChoice.AUTO, batches, kernel, 0);
       System.out.printf(
           Locale.ROOT,
-          "%s, %s%n%d random sizes, 5 x 5: %.1f ms (best pinned %.1f), %.1f %% of it tuning, %d shapes%n",
+          "%s, %s%n%d random sizes, 5 x 5: %.1f ms, %.1f %% of it tuning, %d shapes%n",
           gpu.name(),
           pixels,
           RANDOM_SIZES,
           1e3 * total,
-          1e3 * RANDOM_SIZES * bestPinned,
           (Tuner.of(gpu).spentMicros() - spentBefore) / 1e4 / total,
           tuned.counters().get(Counter.TUNER_MISSES) - missesBefore);
+      System.out.printf(
+          Locale.ROOT,
+          "Then %.3f times the time of the same sizes without the tuner.%n",
+          tunedOver(ConvolutionChoice.UNROLLED, batches.subList(0, RANDOM_SIZES / 5), kernel));
     }
   }
 
-  private void grid(PixelFormat pixels) {
-    System.out.println("Microseconds a batch: tuned, then pinned to " + pinnedChoices());
+  private void grid(PixelFormat pixels, List<int[]> sizes) {
+    System.out.println("Microseconds a batch: pinned to " + pinnedChoices() + " | tuned over best");
     double worst = 0;
-    for (int[] size : SIZES) {
+    for (int[] size : sizes) {
       FrameFormat format = new FrameFormat(size[0], size[1], pixels, ColorTags.UNTAGGED);
       int count = (int) Math.min(Addresses.CAPACITY, BATCH_BYTES / format.sizeBytes());
       try (Scope scope = new Scope()) {
@@ -141,21 +146,30 @@ public final class TunerBenchmark {
     pinnedChoices()
         .forEach(choice -> pinned.put(choice, seconds(choice, batch, kernel, ROUND_SECONDS)));
     ConvolutionChoice best = Collections.min(pinned.keySet(), Comparator.comparing(pinned::get));
-    // The two take turns, so that a drift in the clock rate touches both.
-    double[] tunedRounds = new double[ROUNDS];
-    double[] bestRounds = new double[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-      tunedRounds[round] = seconds(ConvolutionChoice.AUTO, batch, kernel, ROUND_SECONDS);
-      bestRounds[round] = seconds(best, batch, kernel, ROUND_SECONDS);
-    }
-    // Means, since a median would hide the tuner's occasional trials.
-    double tuned = Arrays.stream(tunedRounds).sum() / ROUNDS;
-    double fastest = Arrays.stream(bestRounds).sum() / ROUNDS;
-    pinned.put(best, fastest);
-    System.out.printf(Locale.ROOT, " %7.0f |", 1e6 * tuned);
+    double ratio = tunedOver(best, batch, kernel);
+    System.out.print(" |");
     pinned.values().forEach(seconds -> System.out.printf(Locale.ROOT, " %7.0f", 1e6 * seconds));
-    System.out.printf(Locale.ROOT, " | %.3f%n", tuned / fastest);
-    return tuned / fastest;
+    System.out.printf(Locale.ROOT, " | %.3f%n", ratio);
+    return ratio;
+  }
+
+  /**
+   * The two take turns, so that drift touches both. A median keeps the JVM's pauses out, but would
+   * also hide the tuner's occasional trials, so their cost is added to it.
+   */
+  private double tunedOver(ConvolutionChoice pinned, List<List<Frame>> batches, double[][] kernel) {
+    Tuner tuner = Tuner.of(workspace(pinned).stream().orElseThrow().gpu());
+    double spentBefore = tuner.spentMicros();
+    double tunedMicros = 0;
+    double[] ratios = new double[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+      long start = System.nanoTime();
+      double tuned = seconds(ConvolutionChoice.AUTO, batches, kernel, ROUND_SECONDS);
+      tunedMicros += (System.nanoTime() - start) / 1e3;
+      ratios[round] = tuned / seconds(pinned, batches, kernel, ROUND_SECONDS);
+    }
+    Arrays.sort(ratios);
+    return ratios[ROUNDS / 2] + (tuner.spentMicros() - spentBefore) / tunedMicros;
   }
 
   /** The time of one batch. As in a query, a batch is queued before the one before it is read. */
