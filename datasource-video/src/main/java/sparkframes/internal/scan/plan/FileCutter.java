@@ -63,8 +63,11 @@ record FileCutter(
     }
     long least = leastRows != null ? leastRows : Math.max(1, decoded.count() / order.pieceCount());
     long frameBytes = index.facts().format().sizeBytes();
+    // A gap between two sampled frames is reported only by a reader that has both.
+    boolean mayMissGap = !index.losses().isEmpty() && decoded.count() < index.frameCount();
+    int[] points = mayMissGap ? new int[0] : index.splitPoints();
     List<Piece> pieces = new ArrayList<>();
-    for (VideoPart.Span span : spans(index.splitPoints(), decoded, least)) {
+    for (VideoPart.Span span : spans(points, decoded, least)) {
       double cost = leastRows != null ? 0 : index.cost(decoded.within(span.start(), span.end()));
       pieces.add(new Piece(order.file(), span, cost, count(frames.rows(), span), frameBytes));
     }
