@@ -1,5 +1,6 @@
 package sparkframes.internal.operator;
 
+import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
@@ -31,6 +32,7 @@ public final class CallSites {
     return expression instanceof If
         || expression instanceof CaseWhen
         || expression instanceof Coalesce
+|| expression instanceof NaNvl
         || expression instanceof And
         || expression instanceof Or;
   }

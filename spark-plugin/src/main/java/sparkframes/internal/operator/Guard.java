@@ -17,7 +17,8 @@ record Guard(@Nullable Guard outer, int slot, Test test) implements Serializable
     TRUE,
     NOT_TRUE,
     NOT_FALSE,
-    NULL
+    NULL,
+    NAN
   }
 
   static final Guard ALL_ROWS = new Guard(null, -1, Test.ALWAYS);
@@ -48,6 +49,7 @@ record Guard(@Nullable Guard outer, int slot, Test test) implements Serializable
       case NOT_TRUE -> !Boolean.TRUE.equals(slots.get(slot, row));
       case NOT_FALSE -> !Boolean.FALSE.equals(slots.get(slot, row));
       case NULL -> slots.get(slot, row) == null;
+      case NAN -> slots.get(slot, row) instanceof Number number && Double.isNaN(number.doubleValue());
     };
   }
 }

@@ -1,5 +1,6 @@
 package sparkframes.internal.operator;
 
+import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -139,6 +140,8 @@ final class ValueGraph {
   private static Guard.Test goesOn(Expression conditional) {
     if (conditional instanceof Coalesce) {
       return Guard.Test.NULL;
+    } else if (conditional instanceof NaNvl) {
+      return Guard.Test.NAN;
     }
     return conditional instanceof And ? Guard.Test.NOT_FALSE : Guard.Test.NOT_TRUE;
   }

@@ -69,7 +69,13 @@ final class Lifter {
     // The later children of a conditional that stays behind must not be evaluated for every row.
     int unguarded = CallSites.isConditional(expression) ? 1 : children.size();
     children.subList(0, unguarded).replaceAll(child -> lift(child, guarded));
+    children.subList(unguarded, children.size()).replaceAll(this::reuse);
     return expression.withNewChildren(Seqs.seq(children));
+  }
+
+  private Expression reuse(Expression expression) {
+    Alias column = lifted.get(expression.canonicalized());
+    return column == null ? expression.mapChildren(this::reuse) : column.toAttribute();
   }
 
   private Alias column(Expression value) {

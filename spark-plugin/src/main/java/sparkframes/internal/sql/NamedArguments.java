@@ -1,5 +1,6 @@
 package sparkframes.internal.sql;
 
+import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +30,7 @@ public final class NamedArguments {
         if (find(byName.keySet(), name).isPresent()) {
           throw AnalysisErrors.invalid(function, name + " is given twice");
         }
-        byName.put(name, named.value());
+        byName.put(name, foldable(named.value()));
       } else if (sawName) {
         throw AnalysisErrors.invalid(function, "an argument without a name follows a named one");
       } else if (byName.size() == parameters.size()) {
@@ -37,7 +38,7 @@ public final class NamedArguments {
             function,
             "too many arguments without a name; it takes " + String.join(", ", parameters));
       } else {
-        byName.put(parameters.get(byName.size()), argument);
+        byName.put(parameters.get(byName.size()), foldable(argument));
       }
     }
     return byName;
@@ -61,6 +62,18 @@ public final class NamedArguments {
   /** The spelling that {@code names} has for a name. */
   public static Optional<String> find(Collection<String> names, String name) {
     return names.stream().filter(known -> plain(known).equals(plain(name))).findFirst();
+  }
+
+  /** Functions such as {@code nvl} are constant only once the optimizer has replaced them. */
+  private static Expression foldable(Expression argument) {
+    Expression replaced = replaced(argument);
+    return replaced.foldable() ? replaced : argument;
+  }
+
+  private static Expression replaced(Expression expression) {
+    return expression instanceof RuntimeReplaceable placeholder
+        ? replaced(placeholder.replacement())
+        : expression.mapChildren(NamedArguments::replaced);
   }
 
   private static String plain(String name) {

@@ -1,5 +1,8 @@
 package sparkframes.internal.operator;
 
+import java.nio.file.Path;
+import sparkframes.internal.clip.SyntheticClip;
+import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static sparkframes.testing.Pictures.assertMeans;
 
@@ -32,6 +35,7 @@ class FrameProjectTest {
                 id > 7 AND %1$s > 85,
                 id < 8 OR %1$s > 85,
                 coalesce(IF(id < 8, 0D, NULL), %1$s),
+                nanvl(IF(id < 8, 0D, double('NaN')), %1$s),
                 frame_mean(IF(id > 7, frame_add(frame_crop(frame, 0, 0, 10, 1), 1), frame)),
                 coalesce(frame, frame_flip(frame, 'vertical')).width
               FROM pictures""",
@@ -40,7 +44,8 @@ class FrameProjectTest {
           spark.run(
               """
               SELECT id, CASE WHEN id < 2 THEN -1 WHEN id >= 8 THEN id * 10D END, id > 8, id <> 8,
-                IF(id < 8, 0D, id * 10D), nullif(id, 7) * 10D + IF(id > 7, 1, 0), nullif(id, 7) + 2
+                IF(id < 8, 0D, id * 10D), IF(id < 8, 0D, id * 10D),
+                nullif(id, 7) * 10D + IF(id > 7, 1, 0), nullif(id, 7) + 2
               FROM pictures""");
       assertThat(run.assertColumnar().rows()).isEqualTo(expected.rows());
     }
@@ -115,6 +120,30 @@ class FrameProjectTest {
       assertThat(spark.failureOf("SELECT frame_mean(frame) FROM mixed").sentence())
           .isEqualTo(
               "frame_mean, argument f: A 4 x 4 gray frame needs 16 bytes of data, but has 15.");
+    }
+  }
+
+  @Test
+  void aFrameFromASubqueryIsUploadedOnceABatch() {
+    List<Row> rows = Collections.nCopies(8, RowFactory.create(0, Pictures.gray(64, 64, 3)));
+    try (TestSpark spark = Pictures.create(TestSpark.on(TestDevice.EMULATED), "same", rows)) {
+      QueryRun run =
+          spark.run("SELECT frame_add(frame, (SELECT first(frame) FROM same)) AS sum FROM same");
+      assertThat(run.<Row>column("sum")).hasSize(8).containsOnly(Pictures.gray(64, 64, 6));
+      assertThat(run.metric(Counter.BYTES_UPLOADED) / (64 * 64))
+          .isEqualTo(8 + run.metric(Counter.BATCHES));
+    }
+  }
+
+  @Test
+  void partitionsThatShareATaskAreEachCountedOnce(@TempDir Path folder) {
+    Path clip = SyntheticClip.of(64, 48).frames(12).gop(4).writeTo(folder.resolve("clip.mp4"));
+    try (TestSpark spark = TestSpark.onCpu().set(Settings.SPLIT_FRAMES.key(), 1)) {
+      Dataset<Row> means = spark.sql("SELECT frame_mean(frame) FROM read_video('%s')", clip);
+      QueryRun run = QueryRun.of(means.coalesce(1));
+      assertThat(run.rows()).hasSize(12);
+      assertThat(run.metric(Counter.FRAMES_SOFTWARE)).isEqualTo(12);
+      assertThat(run.metric(Counter.BATCHES)).isEqualTo(3);
     }
   }
 

@@ -36,6 +36,8 @@ class PlanRulesTest {
         "SELECT id, explode(array(MEAN(p), 1)) FROM pictures p",
         "SELECT a.id, b.id FROM pictures a LEFT JOIN pictures b ON MEAN(a) = 2 * MEAN(b)",
         "SELECT id FROM pictures p WHERE MEAN(p) IN (SELECT id * 20D FROM range(4))",
+        "SELECT id FROM pictures p WHERE MEAN(p) NOT IN (SELECT id * 20D FROM range(4))",
+        "SELECT sum(MEAN(p)) FROM (TABLE pictures UNION ALL TABLE pictures) p",
         "SELECT id FROM pictures p WHERE MEAN(p) > (SELECT avg(MEAN(q)) FROM pictures q)",
         "SELECT MEAN(p) FROM (SELECT id, first(frame) AS frame FROM pictures GROUP BY id) p",
       })

@@ -39,6 +39,7 @@ class FrameCallTest {
           frame_blur(frame, 1, SIGMA => 1)    | frame_blur: sigma is given twice.
           frame_blur(f => frame, 1)           | frame_blur: an argument without a name follows a named one.
           frame_blur(frame, -1)               | frame_blur: sigma must be
+          frame_blur(frame, nvl(NULL, -1))    | frame_blur: sigma must be
           frame_resize(frame, 1.5, 2)         | frame_resize: width must be a whole number of type int, not 1.5.
           frame_resize(frame, 2, 3000000000)  | frame_resize: height must be a whole number of type int, not 3000000000.
           frame_add(frame, 'x')               | frame_add: b must be of type frame or number
