@@ -37,6 +37,8 @@ import sparkframes.internal.runtime.Workspaces;
  * <p>Arguments: the numbers of tasks to run at once; by default 1, then one for each core.
  */
 public final class PlacementBenchmark {
+  private static final int WARM_UP_ROUNDS = 2;
+  private static final int LEAST_FRAMES = 6;
   private static final int ROUNDS = 5;
   private static final long ROUND_NANOS = 50_000_000L;
   private static final Node FIRST = new Node.Input(0);
@@ -71,13 +73,10 @@ public final class PlacementBenchmark {
   }
 
   private static List<Workload> workloads() {
-    Node small =
-        call("frame_resize", call("frame_convert", FIRST, "rgb24"), 224, 224, "bicubic", "stretch");
     return List.of(
         new Workload("frame_add", "gbrpf32le", 2, call("frame_add", FIRST, new Node.Input(1))),
         new Workload("frame_mean", "yuv420p", 1, call("frame_mean", FIRST, 0)),
-        new Workload("frame_convert", "yuv420p", 1, call("frame_convert", FIRST, "rgb24")),
-        new Workload("convert, resize, mean", "yuv420p", 1, call("frame_mean", small, 0)));
+        new Workload("frame_crop", "yuv420p", 1, call("frame_crop", FIRST, 0, 0, 640, 360)));
   }
 
   private static Node.Call call(String name, Serializable... arguments) {
@@ -97,7 +96,7 @@ public final class PlacementBenchmark {
   private void compare(int tasks) {
     List<String> settings = List.of("cpu", "gpu", "auto");
     double[][] speeds = new double[settings.size()][ROUNDS];
-    for (int round = -1; round < ROUNDS; round++) {
+    for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
       for (int index = 0; index < settings.size(); index++) {
         speeds[index][Math.max(round, 0)] = framesPerSecond(settings.get(index), tasks);
       }
@@ -143,7 +142,7 @@ public final class PlacementBenchmark {
       long start = System.nanoTime();
       int frames = 0;
       Runnable finishEarlier = () -> {};
-      for (; System.nanoTime() - start < ROUND_NANOS; frames++) {
+      for (; frames < LEAST_FRAMES || System.nanoTime() - start < ROUND_NANOS; frames++) {
         Runnable finish = queue(workspace, runner);
         finishEarlier.run();
         finishEarlier = finish;

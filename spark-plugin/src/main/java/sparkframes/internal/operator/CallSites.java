@@ -1,6 +1,5 @@
 package sparkframes.internal.operator;
 
-import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
@@ -16,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import sparkframes.internal.columnar.FrameSchema;
@@ -32,7 +32,7 @@ public final class CallSites {
     return expression instanceof If
         || expression instanceof CaseWhen
         || expression instanceof Coalesce
-|| expression instanceof NaNvl
+        || expression instanceof NaNvl
         || expression instanceof And
         || expression instanceof Or;
   }

@@ -49,7 +49,8 @@ record Guard(@Nullable Guard outer, int slot, Test test) implements Serializable
       case NOT_TRUE -> !Boolean.TRUE.equals(slots.get(slot, row));
       case NOT_FALSE -> !Boolean.FALSE.equals(slots.get(slot, row));
       case NULL -> slots.get(slot, row) == null;
-      case NAN -> slots.get(slot, row) instanceof Number number && Double.isNaN(number.doubleValue());
+      case NAN ->
+          slots.get(slot, row) instanceof Number number && Double.isNaN(number.doubleValue());
     };
   }
 }

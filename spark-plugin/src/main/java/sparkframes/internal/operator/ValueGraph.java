@@ -1,6 +1,5 @@
 package sparkframes.internal.operator;
 
-import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import sparkframes.internal.columnar.FrameSchema;
 import sparkframes.internal.function.Node;
 import sparkframes.internal.sql.FrameCall;

@@ -1,6 +1,5 @@
 package sparkframes.internal.sql;
 
-import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
+import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.jspecify.annotations.Nullable;
 
 /** Gives every argument of a call its name. Names ignore case and underscores. */

@@ -1,11 +1,9 @@
 package sparkframes.internal.operator;
 
-import java.nio.file.Path;
-import sparkframes.internal.clip.SyntheticClip;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static sparkframes.testing.Pictures.assertMeans;
 
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -13,6 +11,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import sparkframes.internal.clip.SyntheticClip;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.runtime.Counter;
 import sparkframes.testing.EachDevice;

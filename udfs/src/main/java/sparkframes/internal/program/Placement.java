@@ -1,9 +1,12 @@
 package sparkframes.internal.program;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.frame.Frame;
+import sparkframes.internal.memory.Buffer;
 import sparkframes.internal.runtime.Workspace;
 
 /**
@@ -11,8 +14,14 @@ import sparkframes.internal.runtime.Workspace;
  * CPU would take longer over them than the transfers do.
  */
 final class Placement {
-  /** A copy through pinned memory and over a bus that other tasks share. */
-  private static final double TRANSFER_NANOS_PER_BYTE = 0.25;
+  /**
+   * What a transfer from or to pinned memory costs a task while all cores run tasks. Most of its
+   * time on the shared bus hides behind the task's work on the next batch.
+   */
+  private static final double PINNED_NANOS_PER_BYTE = 0.1;
+
+  /** Pageable memory is first copied to pinned memory, by the task's own core. */
+  private static final double PAGEABLE_NANOS_PER_BYTE = 0.3;
 
   /** An allocation, a copy call and a share of the launches and the wait, whatever the size. */
   private static final double NANOS_PER_FRAME = 40_000;
@@ -37,22 +46,31 @@ final class Placement {
     if (frames.stream().anyMatch(isOnDevice)) {
       return true;
     }
-    long firstBytes = frames.isEmpty() ? 0 : frames.get(0).format().sizeBytes();
-    long allBytes =
-        frames.stream().map(Frame::key).distinct().mapToLong(key -> key.pixels().sizeBytes()).sum();
-    return uploads(call, firstBytes, allBytes);
+    Map<Frame.Key, Double> uploadNanos = new HashMap<>();
+    for (Frame frame : frames) {
+      boolean isPinned = frame.pixels().location() == Buffer.Location.PINNED;
+      double nanosPerByte = isPinned ? PINNED_NANOS_PER_BYTE : PAGEABLE_NANOS_PER_BYTE;
+      uploadNanos.put(frame.key(), nanosPerByte * frame.format().sizeBytes());
+    }
+    return uploads(
+        call,
+        frames.isEmpty() ? 0 : frames.get(0).format().sizeBytes(),
+        uploadNanos.values().stream().mapToDouble(Double::doubleValue).sum());
   }
 
-  /** Whether a call whose frames are all on the host sends them to the device. */
-  boolean uploads(Program.Instruction call, long firstFrameBytes, long allFrameBytes) {
-    long movedBytes = allFrameBytes + (call.framesLeave() ? firstFrameBytes : 0);
+  /** Whether the call would send frames of this size to the device, were they in pinned memory. */
+  boolean uploadsIfPinned(Program.Instruction call, long frameBytes) {
+    return uploads(call, frameBytes, PINNED_NANOS_PER_BYTE * frameBytes * call.frameCount());
+  }
+
+  private boolean uploads(Program.Instruction call, long firstFrameBytes, double uploadNanos) {
+    double downloadNanos = call.framesLeave() ? PINNED_NANOS_PER_BYTE * firstFrameBytes : 0;
     boolean wanted =
         switch (choice) {
           case CPU -> false;
           case GPU -> true;
           case AUTO ->
-              call.nanosPerByte() * firstFrameBytes
-                  > NANOS_PER_FRAME + TRANSFER_NANOS_PER_BYTE * movedBytes;
+              call.nanosPerByte() * firstFrameBytes > NANOS_PER_FRAME + uploadNanos + downloadNanos;
         };
     // Asked last, since asking opens the device.
     return wanted && call.function().runsOnDevice() && workspace.stream().isPresent();

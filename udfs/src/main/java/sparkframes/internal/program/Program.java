@@ -28,11 +28,16 @@ public final class Program implements Serializable {
    *
    * @param arguments for each parameter a constant or an input; inputs past the program's own are
    *     the results of earlier instructions
+   * @param frameCount how many distinct columns of frames it can take
    * @param nanosPerByte the CPU work of all calls that an upload of this call's frames would serve
    * @param framesLeave whether a frame made from this call's is needed on the host
    */
   record Instruction(
-      FrameFunction function, List<Node> arguments, double nanosPerByte, boolean framesLeave)
+      FrameFunction function,
+      List<Node> arguments,
+      int frameCount,
+      double nanosPerByte,
+      boolean framesLeave)
       implements Serializable {
 
     boolean makesFrames() {
@@ -127,6 +132,7 @@ public final class Program implements Serializable {
         frames.add(input);
       }
     }
+    int frameCount = frames.size();
     Set<Node> made = new HashSet<>();
     double nanosPerByte = 0;
     boolean framesLeave = false;
@@ -143,7 +149,8 @@ public final class Program implements Serializable {
         }
       }
     }
-    return new Instruction(call.function(), call.arguments(), nanosPerByte, framesLeave);
+    return new Instruction(
+        call.function(), call.arguments(), frameCount, nanosPerByte, framesLeave);
   }
 
   private static Arguments constantsOf(Node.Call call) {

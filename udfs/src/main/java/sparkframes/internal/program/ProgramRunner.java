@@ -103,8 +103,7 @@ public final class ProgramRunner {
    * Whether a host frame of this size is likely to be uploaded, and so belongs in pinned memory.
    */
   public boolean uploads(long frameBytes) {
-    Program.Instruction first = program.instructions().get(0);
-    return placement.uploads(first, frameBytes, frameBytes * Math.max(1, program.inputCount()));
+    return placement.uploadsIfPinned(program.instructions().get(0), frameBytes);
   }
 
   private Results attempt(List<? extends List<?>> inputs, int rowCount, Placement where) {

@@ -89,6 +89,15 @@ class ProgramRunnerTest {
   }
 
   @Test
+  void autoCountsTheCopyThatPageableFramesNeedFirst() {
+    open("auto", "1g");
+    Frame pinned = scope.own(new Frame(FORMAT, workspace.allocatePinned(FORMAT.sizeBytes())));
+    List<Frame> copies =
+        run(List.of(List.of(pinned, onHost(1))), new Probe("light", 0.3, 1).of(FIRST));
+    assertThat(copies).extracting(Frame::isOnDevice).containsExactly(true, false);
+  }
+
+  @Test
   void aBatchThatDoesNotFitIsHalved() {
     open("gpu", "64m");
     Probe greedy = new Probe("greedy", 1, 20 * MEBIBYTE);

@@ -55,7 +55,7 @@ public record FrameArithmetic(Operation operation) implements FrameFunction {
 
   @Override
   public double cpuNanosPerByte(Arguments constants) {
-    return 0.2;
+    return 0.4;
   }
 
   private void withFrames(Batch batch, List<Arguments> run, List<Frame> targets) {
