@@ -1,6 +1,7 @@
 package sparkframes.internal.bench.suite;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -101,7 +102,11 @@ final class NvdecAlone implements Resource {
                     () -> decode(remaining, shown), job -> new Thread(job).start()))
         .toList()
         .forEach(CompletableFuture::join);
-    return shown.get() * 1e9 / clips.size() / (System.nanoTime() - start);
+    long sent = passes * clips.stream().mapToLong(clip -> clip.packets.size()).sum();
+    if (shown.get() != sent) {
+      throw new IllegalStateException("NVDEC showed " + shown + " of " + sent + " pictures");
+    }
+    return sent * 1e9 / clips.size() / (System.nanoTime() - start);
   }
 
   private void decode(AtomicInteger remaining, AtomicLong shown) {
@@ -142,7 +147,7 @@ final class NvdecAlone implements Resource {
       while (demuxer.read(packet)) {
         List<ByteBuffer> pieces = framing.annexBPieces(packet.bytes(), packets.isEmpty());
         Buffer annexB = owned.own(workspace.allocateHost(NalFraming.annexBBytes(pieces)));
-        NalFraming.writeAnnexB(pieces, annexB.bytes());
+        NalFraming.writeAnnexB(pieces, annexB.bytes().order(ByteOrder.BIG_ENDIAN));
         packets.add(annexB);
       }
     }
