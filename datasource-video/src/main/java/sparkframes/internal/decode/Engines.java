@@ -19,7 +19,6 @@ final class Engines {
   private final Gpu gpu;
   private volatile @Nullable HardwareDecoders decoders;
   private final AtomicInteger lanes = new AtomicInteger();
-  private long lentBytes;
 
   private Engines(Gpu gpu, Optional<HardwareDecoders> decoders) {
     this.gpu = gpu;
@@ -55,23 +54,6 @@ final class Engines {
   /** How many more lanes would keep all engines fed; below 0 where there are too many. */
   int room() {
     return decoders().engineCount() + SPARE_LANES - lanes.get();
-  }
-
-  /** Sets memory aside for an extra lane, if it is free now and all such lanes stay in a limit. */
-  synchronized Optional<Resource> lend(long sizeBytes, long limitBytes) {
-    Optional<Resource> free =
-        lentBytes + sizeBytes <= limitBytes ? gpu.charge(sizeBytes) : Optional.empty();
-    if (free.isEmpty()) {
-      return Optional.empty();
-    }
-    // The lane's own allocations will count toward the cap as it makes them.
-    free.get().close();
-    lentBytes += sizeBytes;
-    return Optional.of(once(() -> takeBack(sizeBytes)));
-  }
-
-  private synchronized void takeBack(long sizeBytes) {
-    lentBytes -= sizeBytes;
   }
 
   private static Resource once(Runnable action) {

@@ -45,7 +45,6 @@ final class Lanes implements Resource {
   private final Deque<Lane> turns = new ArrayDeque<>();
 
   private int unclaimedFrame;
-  private long reservedBytes;
   private boolean closed;
 
   Lanes(Reading reading) {
@@ -70,8 +69,7 @@ final class Lanes implements Resource {
     int frameBytes = reading.firstFormat().sizeBytes();
     long queueBytes;
     if (engines.isPresent()) {
-      reservedBytes = leastDeviceBytes(workspace, reading.index(), reading.policy());
-      workspace.reserveDevice(reservedBytes);
+      workspace.reserveDevice(leastDeviceBytes(workspace, reading.index(), reading.policy()));
       queueBytes = queueBytes(workspace.batchBytes(), frameBytes, MOST_QUEUED_FRAMES);
     } else {
       workspace.allocatePinned(1).close();
@@ -157,12 +155,10 @@ final class Lanes implements Resource {
     // The first lane will have to run ahead of the others too.
     long neededBytes =
         workingBytes(reading.policy(), frameBytes) + aheadBytes * (lanes.size() == 1 ? 2 : 1);
-    Optional<Resource> loan = shared.lend(neededBytes, reading.workspace().mostReservable() / 2);
+    Optional<Resource> loan = reading.workspace().borrowDevice(neededBytes);
     if (loan.isPresent()) {
       try (Scope onFailure = new Scope()) {
         onFailure.own(loan.get());
-        reservedBytes += neededBytes;
-        reading.workspace().reserveDevice(reservedBytes);
         lanes.get(0).queue().raiseLimit(aheadBytes);
         Lane lane = new Lane(reading, engines, aheadBytes);
         lane.keep(loan.get());

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,12 +51,14 @@ public final class Budget {
    */
   public final class Account implements Resource {
     private final Runnable throwIfCancelled;
+    private final List<Loan> loans = new ArrayList<>();
     private @Nullable Thread owner;
     private volatile boolean isAdmitted;
     private boolean closed;
     private boolean stalled;
     private boolean hasReader;
     private long departuresSeen;
+    private long askedBytes;
     private long reservedBytes;
     private long reservedForReaderBytes;
     private long readerBytes;
@@ -69,16 +72,30 @@ public final class Budget {
       return isAdmitted;
     }
 
-    /** Waits for the task's turn the first time. Later it only grows into unclaimed memory. */
+    /** Waits for the task's turn, or later for room to grow. It never shrinks a reservation. */
     public void reserve(long totalBytes, long forReaderBytes) {
       synchronized (Budget.this) {
         if (!isAdmitted) {
           awaitTurn(totalBytes);
+        } else if (totalBytes > askedBytes) {
+          awaitRoom(totalBytes);
         }
-        long available = claimBytes() + Math.max(0, unclaimedBytes());
-        reservedBytes = Math.max(reservedBytes, Math.min(totalBytes, available));
+        askedBytes = Math.max(askedBytes, totalBytes);
+        reservedBytes = Math.max(reservedBytes, Math.min(totalBytes, availableBytes()));
         reservedForReaderBytes =
             Math.max(reservedForReaderBytes, Math.min(forReaderBytes, reservedBytes / 4 * 3));
+      }
+    }
+
+    /** More for a reader until the result is closed, if no other task has or awaits it. */
+    public Optional<Resource> borrow(long bytes) {
+      synchronized (Budget.this) {
+        if (waitingTasks() > 0 || bytes > unclaimedBytes()) {
+          return Optional.empty();
+        }
+        Loan loan = new Loan(bytes);
+        loans.add(loan);
+        return Optional.of(loan);
       }
     }
 
@@ -108,7 +125,7 @@ public final class Budget {
         stalled = true;
         try {
           while (departures == departuresSeen) {
-            if (admitted.stream().allMatch(other -> other.stalled || other.isOnThisThread())) {
+            if (noOtherCanGoOn()) {
               return false;
             }
             throwIfCancelled.run();
@@ -173,8 +190,35 @@ public final class Budget {
     }
 
     private long claimBytes() {
-      long reader = hasReader ? Math.max(readerBytes, reservedForReaderBytes) : readerBytes;
-      return Math.max(reservedBytes, reader + functionBytes);
+      long lentBytes = 0;
+      for (Loan loan : loans) {
+        lentBytes += loan.bytes;
+      }
+      long forReader = Math.max(readerBytes, hasReader ? reservedForReaderBytes + lentBytes : 0);
+      return Math.max(reservedBytes + lentBytes, forReader + functionBytes);
+    }
+
+    private long availableBytes() {
+      return claimBytes() + Math.max(0, unclaimedBytes());
+    }
+
+    private boolean noOtherCanGoOn() {
+      return admitted.stream().allMatch(other -> other.stalled || other.isOnThisThread());
+    }
+
+    /** Meanwhile it claims only what it holds, so that tasks which all must grow take turns. */
+    private void awaitRoom(long totalBytes) {
+      stalled = true;
+      try {
+        reservedBytes = 0;
+        reservedForReaderBytes = 0;
+        while (Math.min(totalBytes, capBytes) > availableBytes() && !noOtherCanGoOn()) {
+          throwIfCancelled.run();
+          Waits.on(Budget.this, CANCELLATION_POLL_MILLIS);
+        }
+      } finally {
+        stalled = false;
+      }
     }
 
     private boolean isOnThisThread() {
@@ -192,6 +236,21 @@ public final class Budget {
       } finally {
         queue.remove(this);
         Budget.this.notifyAll();
+      }
+    }
+
+    private final class Loan implements Resource {
+      final long bytes;
+
+      Loan(long bytes) {
+        this.bytes = bytes;
+      }
+
+      @Override
+      public void close() {
+        synchronized (Budget.this) {
+          loans.remove(this);
+        }
       }
     }
 

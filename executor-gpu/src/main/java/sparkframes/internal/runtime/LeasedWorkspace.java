@@ -106,6 +106,11 @@ final class LeasedWorkspace implements Workspace {
   }
 
   @Override
+  public Optional<Resource> borrowDevice(long sizeBytes) {
+    return lease().flatMap(device -> device.borrow(sizeBytes));
+  }
+
+  @Override
   public long mostReservable() {
     return lease().map(DeviceLease::mostReservable).orElse(Long.MAX_VALUE);
   }

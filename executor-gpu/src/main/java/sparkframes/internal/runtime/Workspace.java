@@ -28,10 +28,13 @@ public interface Workspace extends Resource {
   Buffer allocatePinned(long sizeBytes);
 
   /**
-   * States the least device memory that the task needs, before it takes any. The first call waits
-   * for its turn under the cap; later calls only grow the reservation if there is room.
+   * States the least device memory that the task needs, before it takes any. It waits for its turn
+   * under the cap, and again if a later call asks for more. Call it on the task's own thread.
    */
   void reserveDevice(long sizeBytes);
+
+  /** Sets aside memory that a reader can do without, if no other task needs it. It never waits. */
+  Optional<Resource> borrowDevice(long sizeBytes);
 
   /** The largest reservation that leaves functions room under the cap; no limit on the CPU. */
   long mostReservable();

@@ -2,6 +2,7 @@ package sparkframes.internal.stream;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,6 +17,7 @@ import sparkframes.internal.memory.Allocator;
 import sparkframes.internal.memory.Budget;
 import sparkframes.internal.memory.Buffer;
 import sparkframes.internal.memory.Fence;
+import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Sizes;
 import sparkframes.internal.memory.Waits;
 import sparkframes.internal.runtime.Counter;
@@ -79,6 +81,10 @@ public final class DeviceLease {
     // Sizes are rounded up to the driver's pages, and big frames need more than a batch's worth.
     account.reserve(asked + asked / 4 + Math.max(functionBytes(), asked / 2), asked);
     counters.add(Counter.MEMORY_WAIT_TIME, System.nanoTime() - start);
+  }
+
+  public Optional<Resource> borrow(long sizeBytes) {
+    return account.borrow(sizeBytes + sizeBytes / 4);
   }
 
   public boolean awaitMemory() {

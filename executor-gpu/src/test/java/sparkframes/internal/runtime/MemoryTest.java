@@ -122,6 +122,39 @@ class MemoryTest {
   }
 
   @Test
+  void tasksThatAllComeToLargerVideoTakeTurnsAgain() throws Exception {
+    CyclicBarrier allAdmitted = new CyclicBarrier(4);
+    Callable<Void> task =
+        () -> {
+          try (Workspace workspace = machine.open("gpu.memory", "1m")) {
+            workspace.reserveDevice(KIB);
+            allAdmitted.await();
+            workspace.reserveDevice(512 * KIB);
+            GpuStream stream = workspace.stream().orElseThrow();
+            stream.fork().allocate(512 * KIB);
+            stream.allocate(256 * KIB);
+          }
+          return null;
+        };
+    for (Future<Void> result : threads.invokeAll(Collections.nCopies(4, task))) {
+      result.get();
+    }
+  }
+
+  @Test
+  void aReaderBorrowsOnlyWhatNoTaskHasReserved() {
+    try (Workspace borrower = machine.open("gpu.memory", "1m");
+        Workspace other = machine.open("gpu.memory", "1m")) {
+      borrower.reserveDevice(KIB);
+      other.reserveDevice(300 * KIB);
+      Resource loan = borrower.borrowDevice(200 * KIB).orElseThrow();
+      assertThat(borrower.borrowDevice(200 * KIB)).isEmpty();
+      loan.close();
+      assertThat(borrower.borrowDevice(200 * KIB)).isPresent();
+    }
+  }
+
+  @Test
   void aTaskThatWaitsItsTurnCanBeCancelled() {
     try (Workspace holder = machine.open("gpu.memory", "1m")) {
       holder.reserveDevice(1 << 20);

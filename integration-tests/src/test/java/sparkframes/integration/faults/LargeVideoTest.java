@@ -2,8 +2,6 @@ package sparkframes.integration.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,12 +11,13 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import sparkframes.internal.clip.ClipLoop;
 import sparkframes.internal.clip.SyntheticClip;
 import sparkframes.internal.memory.Waits;
 import sparkframes.internal.runtime.Counter;
 import sparkframes.internal.runtime.FramesRuntime;
 import sparkframes.testing.QueryRun;
-import sparkframes.testing.Shared;
 import sparkframes.testing.TestDevice;
 
 /**
@@ -28,15 +27,14 @@ import sparkframes.testing.TestDevice;
  */
 class LargeVideoTest {
   private static final long GIB = 1L << 30;
-  private static final Path CLIPS = Shared.repository().resolve("target/large-clips");
 
+  @TempDir static Path folder;
   private static FramesRuntime runtime;
   private static SparkSession spark;
 
   @BeforeAll
-  static void start() throws IOException {
+  static void start() {
     runtime = TestDevice.CUDA.runtime();
-    Files.createDirectories(CLIPS);
     spark = Jobs.startLocal(16, 1);
   }
 
@@ -56,20 +54,20 @@ class LargeVideoTest {
   @Test
   void a4kLadderOfFiveUnder2Gib() {
     List<Path> rungs = IntStream.range(0, 6).parallel().mapToObj(LargeVideoTest::rung).toList();
-    assertRunsUnder(2 * GIB, Jobs.scores(rungs.get(0), CLIPS.resolve("rung-[1-5].mp4")), 5 * 64);
+    assertRunsUnder(2 * GIB, Jobs.scores(rungs.get(0), folder.resolve("rung-[1-5].mp4")), 5 * 64);
   }
 
   @Test
   void tenBit8kUnder4Gib() {
-    SyntheticClip recipe = SyntheticClip.of(960, 540).scaledTo(7680, 4320).frames(6).gop(1);
-    Path clip = cached("8k.mov", recipe.codec(SyntheticClip.Codec.PRORES));
+    SyntheticClip recipe = SyntheticClip.of(960, 540).scaledTo(7680, 4320).frames(1).gop(1);
+    Path clip = looped("8k.mov", recipe.codec(SyntheticClip.Codec.PRORES), 6);
     assertRunsUnder(4 * GIB, Jobs.scores(clip, clip), 6);
   }
 
   @Test
-  void aGopOf3000FramesUnder256Mib() {
-    Path clip = cached("one-gop.mp4", SyntheticClip.of(640, 360).frames(3000).gop(3000));
-    assertRunsUnder(GIB / 4, Jobs.scores(clip, clip), 3000);
+  void aGopOf3000FramesUnder128Mib() {
+    Path clip = looped("one-gop.mp4", SyntheticClip.of(320, 180).frames(3000).gop(3000), 1);
+    assertRunsUnder(GIB / 8, Jobs.scores(clip, clip), 3000);
   }
 
   private static void assertRunsUnder(long capBytes, String sql, int rows) {
@@ -110,17 +108,13 @@ class LargeVideoTest {
   private static Path rung(int step) {
     int height = new int[] {2160, 2160, 1440, 1080, 720, 360}[step];
     SyntheticClip recipe = SyntheticClip.of(960, 540).scaledTo(height * 16 / 9, height);
-    return cached("rung-" + step + ".mp4", recipe.frames(64).gop(4).bitRate(40_000_000 >> step));
+    return looped("rung-" + step + ".mp4", recipe.frames(4).bitRate(40_000_000 >> step), 16);
   }
 
-  private static Path cached(String name, SyntheticClip recipe) {
-    Path file = CLIPS.resolve(name);
-    try {
-      return Files.exists(file)
-          ? file
-          : Files.move(recipe.writeTo(CLIPS.resolve("." + name)), file);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static Path looped(String name, SyntheticClip recipe, int times) {
+    Path file = folder.resolve(name);
+    return Files.exists(file)
+        ? file
+        : ClipLoop.write(recipe.writeTo(folder.resolve("once-" + name)), times, file);
   }
 }
