@@ -97,7 +97,7 @@ public final class SyntheticClip {
     return this;
   }
 
-  /** Frames from one keyframe to the next. */
+  /** Frames from one keyframe to the next. H.264 also starts one wherever it sees a cut. */
   public SyntheticClip gop(int length) {
     gop = length;
     return this;

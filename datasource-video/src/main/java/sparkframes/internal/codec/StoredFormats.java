@@ -5,6 +5,7 @@ import static org.bytedeco.ffmpeg.global.swscale.sws_isSupportedInput;
 import static org.bytedeco.ffmpeg.global.swscale.sws_isSupportedOutput;
 
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.bytedeco.ffmpeg.avutil.AVPixFmtDescriptor;
 import sparkframes.internal.demux.Libav;
 import sparkframes.internal.frame.PixelFormat;
@@ -12,6 +13,10 @@ import sparkframes.internal.frame.PixelFormat;
 /** Finds the frame format that holds a decoder's output without loss. */
 final class StoredFormats {
   private static final long NOT_REPACKABLE = AV_PIX_FMT_FLAG_BAYER | AV_PIX_FMT_FLAG_XYZ;
+
+  /** swscale takes these, but changes their samples. */
+  private static final Pattern REPACKED_WITH_LOSS =
+      Pattern.compile("uyyvyy411|(rgb|bgr)5[56]5be|gbrp\\d+msb..");
 
   private StoredFormats() {}
 
@@ -26,7 +31,9 @@ final class StoredFormats {
     if (same.isPresent()) {
       return same;
     }
-    if ((layout.flags() & NOT_REPACKABLE) != 0 || sws_isSupportedInput(decoded) == 0) {
+    if ((layout.flags() & NOT_REPACKABLE) != 0
+        || sws_isSupportedInput(decoded) == 0
+        || REPACKED_WITH_LOSS.matcher(name).matches()) {
       return Optional.empty();
     }
     return PixelFormat.find(name.replaceFirst("be$", "le"))

@@ -170,7 +170,7 @@ final class Lanes implements Resource {
 
   /** A new decoder can take as long to create as a hundred frames to decode. */
   private boolean isWorthALane() {
-    int remaining = reading.wanted().previous(Integer.MAX_VALUE - 1) - unclaimedFrame;
+    int remaining = reading.wanted().previous(reading.index().frameCount()) - unclaimedFrame;
     return remaining >= RUN_FRAMES * lanes.size();
   }
 

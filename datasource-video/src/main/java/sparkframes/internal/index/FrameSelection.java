@@ -10,11 +10,20 @@ public final class FrameSelection {
   private static final double ROUNDING_SECONDS = 1e-3;
 
   private final BitSet frames;
+
+  /** The number of the frame at bit 0, so that a small part of a long video is small. */
+  private final int origin;
+
   private final int frameCount;
   private final boolean reachesEnd;
 
   private FrameSelection(BitSet frames, int frameCount, boolean reachesEnd) {
+    this(frames, 0, frameCount, reachesEnd);
+  }
+
+  private FrameSelection(BitSet frames, int origin, int frameCount, boolean reachesEnd) {
     this.frames = frames;
+    this.origin = origin;
     this.frameCount = frameCount;
     this.reachesEnd = reachesEnd;
   }
@@ -27,8 +36,8 @@ public final class FrameSelection {
   public static FrameSelection range(VideoIndex index, long start, long end) {
     int count = index.frameCount();
     BitSet frames = new BitSet();
-    frames.set(clamp(start, count), Math.max(clamp(start, count), clamp(end, count)));
-    return new FrameSelection(frames, count, end >= count);
+    frames.set(0, Math.max(0, clamp(end, count) - clamp(start, count)));
+    return new FrameSelection(frames, clamp(start, count), count, end >= count);
   }
 
   /** Those of these frames that exist. */
@@ -47,9 +56,9 @@ public final class FrameSelection {
 
   /** The part from {@code start} up to but not including {@code end}, such as one split's. */
   public FrameSelection within(long start, long end) {
-    BitSet part = frames.get(0, clamp(end, frameCount));
-    part.clear(0, clamp(start, frameCount));
-    return new FrameSelection(part, frameCount, reachesEnd && end >= frameCount);
+    int first = Math.max(origin, clamp(start, frameCount));
+    BitSet part = frames.get(first - origin, Math.max(first, clamp(end, frameCount)) - origin);
+    return new FrameSelection(part, first, frameCount, reachesEnd && end >= frameCount);
   }
 
   public FrameSelection filter(IntPredicate keep) {
@@ -112,23 +121,23 @@ public final class FrameSelection {
   }
 
   public FrameSelection union(FrameSelection other) {
-    BitSet both = (BitSet) frames.clone();
-    both.or(other.frames);
+    BitSet both = new BitSet();
+    IntStream.concat(stream(), other.stream()).forEach(both::set);
     return new FrameSelection(both, frameCount, reachesEnd || other.reachesEnd);
   }
 
   public boolean contains(int frame) {
-    return frame >= 0 && frames.get(frame);
+    return frame >= origin && frames.get(frame - origin);
   }
 
   /** The first selected frame at or after this one, or -1. */
   public int next(int frame) {
-    return frames.nextSetBit(frame);
+    return numberAt(frames.nextSetBit(Math.max(frame, origin) - origin));
   }
 
   /** The last selected frame at or before this one, or -1. */
   public int previous(int frame) {
-    return frame < 0 ? -1 : frames.previousSetBit(frame);
+    return frame < origin ? -1 : numberAt(frames.previousSetBit(frame - origin));
   }
 
   public int count() {
@@ -145,17 +154,21 @@ public final class FrameSelection {
   }
 
   public IntStream stream() {
-    return frames.stream();
+    return frames.stream().map(this::numberAt);
   }
 
   public int[] toArray() {
     return stream().toArray();
   }
 
+  private int numberAt(int bit) {
+    return bit < 0 ? -1 : origin + bit;
+  }
+
   private FrameSelection with(IntStream numbers) {
     BitSet kept = new BitSet();
-    numbers.forEach(kept::set);
-    return new FrameSelection(kept, frameCount, reachesEnd);
+    numbers.forEach(number -> kept.set(number - origin));
+    return new FrameSelection(kept, origin, frameCount, reachesEnd);
   }
 
   private static int clamp(long frame, int frameCount) {

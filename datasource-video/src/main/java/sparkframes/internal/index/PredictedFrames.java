@@ -44,6 +44,8 @@ final class PredictedFrames {
   /** The first packet that claims to be a keyframe. Those before it are not damage. */
   private final int anchor;
 
+  private final int closedAfterAnchor;
+
   private @Nullable FrameFormat format;
 
   private PredictedFrames(RangedInput input, Survey survey, Counters counters) {
@@ -53,6 +55,7 @@ final class PredictedFrames {
     this.parameters = survey.header.parameters();
     this.counters = counters;
     this.anchor = Math.min(packets.next(0, Mark.KEY), packets.next(0, Mark.FLAGGED_KEY));
+    this.closedAfterAnchor = packets.next(anchor + 1, Mark.CLOSED);
   }
 
   /** Empty where only a decode can tell. */
@@ -69,7 +72,7 @@ final class PredictedFrames {
             .toArray();
     boolean byOrderCount =
         survey.orderCounts.length > 0 && Arrays.stream(shown).allMatch(this::isUntimed);
-    if (anchor == packets.count() || shown.length == 0) {
+    if (anchor == packets.count() || shown.length == 0 || !(byOrderCount || isTimed(shown))) {
       return Optional.empty();
     }
     IntToLongFunction place = byOrderCount ? it -> survey.orderCounts[it] : this::placeInTime;
@@ -98,7 +101,15 @@ final class PredictedFrames {
     return packets.pts(packet) == Packet.NO_TIME;
   }
 
-  /** Matroska has no times before zero, so pictures that were cut off there come without any. */
+  /**
+   * Matroska has no times before zero, so the pictures that lead its first keyframe may lack them.
+   */
+  private boolean isTimed(int[] shown) {
+    return Arrays.stream(shown)
+        .dropWhile(packet -> packet <= anchor || isUntimed(packet))
+        .noneMatch(this::isUntimed);
+  }
+
   private long placeInTime(int packet) {
     return isUntimed(packet) ? Long.MIN_VALUE + packet : packets.pts(packet);
   }
@@ -162,8 +173,7 @@ final class PredictedFrames {
 
   private boolean isAtOrAfterAnchor(int packet, IntToLongFunction place) {
     return packet >= anchor
-        && (place.applyAsLong(packet) >= place.applyAsLong(anchor)
-            || packets.next(anchor + 1, Mark.CLOSED) <= packet);
+        && (place.applyAsLong(packet) >= place.applyAsLong(anchor) || closedAfterAnchor <= packet);
   }
 
   /** Which pictures of a GOP that lacks its beginning come out is the decoder's to say. */

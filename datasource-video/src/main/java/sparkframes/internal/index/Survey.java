@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.bitstream.Bitstream;
 import sparkframes.internal.bitstream.PacketInfo;
@@ -169,8 +170,8 @@ final class Survey {
   private boolean isJoint(Gap gap) {
     return gap.spoilsPacket()
         && header.container().equals("mpegts")
-        && packets.next(gap.packet() + 1, Mark.KEY)
-            <= Math.min(gap.packet() + 2, packets.count() - 1);
+        && IntStream.range(gap.packet() + 1, Math.min(gap.packet() + 3, packets.count()))
+            .anyMatch(packet -> packets.has(packet, Mark.KEY));
   }
 
   /** Whether a frame comes from the same packet wherever decoding starts. */

@@ -26,6 +26,9 @@ public final class VideoSource {
   /** Up to this size, one request for everything is cheaper than several for parts. */
   private static final int SMALL_FILE_BYTES = 2 << 20;
 
+  /** Reads are whole blocks already, and a larger buffer would only round them up. */
+  private static final int LOCAL_BUFFER_BYTES = 256;
+
   /** Tells one version of one file from all others. */
   public record Version(String path, long sizeBytes, long modifiedMillis) {}
 
@@ -122,7 +125,7 @@ public final class VideoSource {
     }
     if (file.fileSystem() instanceof LocalFileSystem local) {
       // The checksum layer looks for a second file at each open, and fails on a colon in the name.
-      return local.getRawFileSystem().open(file.path());
+      return local.getRawFileSystem().open(file.path(), LOCAL_BUFFER_BYTES);
     }
     // Object stores then ask for exactly the range of each read, and skip a HEAD request.
     return FutureIO.awaitFuture(
@@ -132,6 +135,7 @@ public final class VideoSource {
                 OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY,
                 OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY_RANDOM)
             .opt(OpenFileOptions.FS_OPTION_OPENFILE_LENGTH, Long.toString(sizeBytes))
+            .opt("fs.s3a.readahead.range", "0")
             .build());
   }
 

@@ -24,7 +24,8 @@ class CorpusTest {
   private static final int SELECTIONS = Integer.getInteger("frames.selections", 2);
 
   /** What every NVDEC that the project supports can take, and the stand-in too. */
-  private static final String FOR_HARDWARE = "(?!h264_10bit|h264_444|hevc_tiny)(h264|hevc|vp9)_.*";
+  private static final String FOR_HARDWARE =
+      "(?!h264_10bit|h264_444|hevc_tiny|vp9_odd)(h264|hevc|vp9)_.*";
 
   @EachDevice
   void everyFileMatchesItsTruthWholeAtEverySplitAndSampled(TestDevice device) throws IOException {

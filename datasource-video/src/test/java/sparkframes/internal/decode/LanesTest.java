@@ -1,0 +1,220 @@
+package sparkframes.internal.decode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.clip.SyntheticClip.Codec;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.conf.Settings;
+import sparkframes.internal.decode.Rig.Seen;
+import sparkframes.internal.decode.Rig.Video;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.memory.Waits;
+import sparkframes.internal.runtime.Counter;
+import sparkframes.testing.EachDevice;
+import sparkframes.testing.TestDevice;
+
+/** The choice of decoder, and the threads that decode ahead. */
+@Timeout(60)
+class LanesTest {
+  private static final FramesConf NVDEC = FramesConf.DEFAULTS.with(Settings.DECODER, "nvdec");
+
+  @TempDir static Path folder;
+  private static Path clip;
+  private static List<Seen> frames;
+
+  @BeforeAll
+  static void encode() {
+    clip = SyntheticClip.of(64, 48).frames(300).gop(25).writeTo(folder.resolve("clip.mp4"));
+    frames = PlainDecode.of(Rig.source(clip));
+  }
+
+  @Test
+  void idleEnginesGetLanesAndFramesStayInOrder() {
+    try (Rig rig = new Rig(TestDevice.EMULATED, NVDEC)) {
+      // The first run cannot end until a later one has begun.
+      CountDownLatch laterRun = new CountDownLatch(1);
+      rig.standIn.beforePacket =
+          packet -> {
+            if (packet >= 100) {
+              laterRun.countDown();
+            } else if (packet == 10) {
+              await(laterRun);
+            }
+          };
+      assertThat(rig.read(rig.open(clip)).frames()).isEqualTo(frames);
+      assertThat(rig.standIn.mostOpen.get()).isBetween(3, 4);
+      assertThat(rig.standIn.open).hasValue(0);
+      assertThat(rig.count(Counter.FRAMES_NVDEC)).isEqualTo(300);
+    }
+  }
+
+  @Test
+  void readersRunSideBySideAndGetNoMoreLanesWhileEnginesAreBusy() {
+    try (Rig rig = new Rig(TestDevice.EMULATED, NVDEC);
+        Scope others = new Scope()) {
+      CountDownLatch allRunning = new CountDownLatch(4);
+      rig.standIn.beforePacket =
+          packet -> {
+            if (packet == 0) {
+              allRunning.countDown();
+              await(allRunning);
+              Waits.pause(100);
+            }
+          };
+      Video video = rig.open(clip);
+      for (int other = 0; other < 3; other++) {
+        others.own(rig.reader(video, video.all(), Rig.AS_STORED));
+      }
+      assertThat(rig.read(video).frames()).isEqualTo(frames);
+      assertThat(rig.standIn.mostOpen).hasValue(4);
+    }
+  }
+
+  @EachDevice
+  void aReaderThatIsNotTakenFromStopsWithinALongGop(TestDevice device) {
+    Path file =
+        SyntheticClip.of(64, 48).frames(200).gop(200).writeTo(folder.resolve(device + ".mp4"));
+    FramesConf conf = FramesConf.DEFAULTS.with(Settings.BATCH_BYTES, "20k");
+    try (Rig rig = new Rig(device, conf)) {
+      Video video = rig.open(file);
+      try (VideoReader reader = rig.reader(video, video.all(), Rig.AS_STORED)) {
+        assertThat(rig.see((DecodedFrame) reader.next()).index()).isZero();
+        while (lanes().anyMatch(lane -> lane.getState() != Thread.State.WAITING)) {
+          Waits.pause(5);
+        }
+        assertThat(rig.framesDecoded()).isBetween(5L, 16L);
+      }
+      assertThat(lanes()).isEmpty();
+    }
+  }
+
+  @EachDevice
+  void theEndOfTheTaskStopsAnAbandonedReader(TestDevice device) {
+    VideoReader abandoned;
+    try (Rig rig = new Rig(device)) {
+      Video video = rig.open(clip);
+      abandoned = rig.reader(video, video.all(), Rig.AS_STORED);
+      rig.see((DecodedFrame) abandoned.next());
+    }
+    assertThat(lanes()).isEmpty();
+    assertThatThrownBy(abandoned::next).isInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void anInterruptEndsTheWaitForAStuckLane() {
+    try (Rig rig = new Rig(TestDevice.EMULATED)) {
+      Thread task = Thread.currentThread();
+      rig.standIn.beforePacket =
+          packet -> {
+            task.interrupt();
+            Waits.pause(50_000);
+          };
+      Video video = rig.open(clip);
+      assertThatThrownBy(() -> rig.read(video)).isInstanceOf(CancellationException.class);
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(lanes()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"UNSUPPORTED_FORMAT", "OUT_OF_MEMORY", "CORRUPT_INPUT"})
+  void softwareTakesOverWhereHardwareGivesUp(ErrorCode code) {
+    try (Rig rig = new Rig(TestDevice.EMULATED)) {
+      AtomicBoolean failed = new AtomicBoolean();
+      rig.standIn.beforePacket =
+          packet -> {
+            if (packet == 60 && !failed.getAndSet(true)) {
+              throw new FramesException(code, "The engine gave up.");
+            }
+          };
+      assertThat(rig.read(rig.open(clip))).isEqualTo(new Rig.Result(frames, List.of()));
+      assertThat(rig.count(Counter.DECODER_FALLBACKS)).isOne();
+      assertThat(rig.count(Counter.FRAMES_SOFTWARE)).isBetween(1L, 75L);
+    }
+  }
+
+  @Test
+  void aDeviceFailureIsNotHidden() {
+    try (Rig rig = new Rig(TestDevice.EMULATED)) {
+      rig.standIn.beforePacket =
+          packet -> {
+            if (packet == 60) {
+              throw new FramesException(ErrorCode.DEVICE_FAILURE, "The device failed.");
+            }
+          };
+      assertThatThrownBy(() -> rig.read(rig.open(clip))).hasMessageContaining("DEVICE_FAILURE");
+    }
+  }
+
+  @Test
+  void aStreamThatOutgrowsTheEnginesGoesOnInSoftware() throws IOException {
+    Path joined = SyntheticClip.of(64, 48).writeTo(folder.resolve("joined.ts"));
+    Path narrow = SyntheticClip.of(32, 48).writeTo(folder.resolve("narrow.ts"));
+    Files.write(joined, Files.readAllBytes(narrow), StandardOpenOption.APPEND);
+    try (Rig rig = new Rig(TestDevice.EMULATED)) {
+      assertThat(rig.read(rig.open(joined)))
+          .isEqualTo(new Rig.Result(PlainDecode.of(Rig.source(joined)), List.of()));
+      assertThat(rig.count(Counter.DECODER_FALLBACKS)).isOne();
+      assertThat(rig.count(Counter.FRAMES_NVDEC)).isPositive();
+    }
+    try (Rig rig = new Rig(TestDevice.EMULATED, NVDEC)) {
+      assertThatThrownBy(() -> rig.read(rig.open(joined)))
+          .hasMessageContainingAll("UNSUPPORTED_FORMAT", "joined.ts", "spark.frames.decoder");
+    }
+  }
+
+  @EachDevice
+  void theSettingChoosesTheDecoder(TestDevice device) {
+    Path other =
+        SyntheticClip.of(64, 48).codec(Codec.MPEG4).writeTo(folder.resolve(device + ".avi"));
+    boolean hasEngines = device != TestDevice.CPU;
+    try (Rig rig = new Rig(device)) {
+      assertThat(rig.read(rig.open(other)).frames()).hasSize(25);
+      assertThat(rig.count(Counter.DECODER_FALLBACKS)).isEqualTo(hasEngines ? 1 : 0);
+    }
+    try (Rig rig = new Rig(device, NVDEC)) {
+      assertThatThrownBy(() -> rig.read(rig.open(other)))
+          .hasMessageContainingAll(".avi", hasEngines ? "mpeg4" : "has no GPU");
+    }
+    try (Rig rig = new Rig(device, FramesConf.DEFAULTS.with(Settings.DECODER, "software"))) {
+      Video video = rig.open(clip);
+      assertThat(rig.read(video).frames()).isEqualTo(frames);
+      assertThat(rig.count(Counter.FRAMES_SOFTWARE)).isEqualTo(300);
+      assertThat(rig.count(Counter.DECODER_FALLBACKS)).isZero();
+      assertThat(VideoReader.leastDeviceBytes(rig.workspace, video.index())).isZero();
+    }
+  }
+
+  private static Stream<Thread> lanes() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().equals("spark-frames-decode"));
+  }
+
+  private static void await(CountDownLatch latch) {
+    try {
+      assertThat(latch.await(30, TimeUnit.SECONDS)).isTrue();
+    } catch (InterruptedException e) {
+      throw new CancellationException();
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package sparkframes.internal.decode;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import sparkframes.internal.codec.SoftwareDecoder;
+import sparkframes.internal.codec.SoftwarePicture;
+import sparkframes.internal.decode.Rig.Seen;
+import sparkframes.internal.demux.Demuxer;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.io.RangedInput;
+import sparkframes.internal.io.VideoSource;
+import sparkframes.internal.memory.Buffer;
+import sparkframes.internal.runtime.Workspace;
+import sparkframes.testing.TestDevice;
+import sparkframes.testing.TestFrames;
+
+/** Every packet into FFmpeg's decoder, front to back, with no index: what a reader must match. */
+final class PlainDecode {
+  private PlainDecode() {}
+
+  static List<Seen> of(VideoSource source) {
+    List<Seen> frames = new ArrayList<>();
+    try (Workspace workspace = TestDevice.CPU.open();
+        RangedInput input = source.open(workspace.counters());
+        Demuxer demuxer = new Demuxer(input, OptionalInt.empty(), true);
+        Packet packet = new Packet();
+        SoftwareDecoder decoder =
+            new SoftwareDecoder("clip", demuxer.header().parameters(), -1, 1)) {
+      long[] origin = {0};
+      Consumer<SoftwarePicture> add =
+          picture -> {
+            origin[0] = frames.isEmpty() ? picture.bestEffortTimestamp() : origin[0];
+            try (Buffer pixels = workspace.allocateHost(picture.format().sizeBytes())) {
+              picture.copyTo(pixels);
+              frames.add(
+                  new Seen(
+                      frames.size(),
+                      demuxer.header().seconds(picture.bestEffortTimestamp() - origin[0]),
+                      picture.pts() == Packet.NO_TIME
+                          ? OptionalLong.empty()
+                          : OptionalLong.of(picture.pts()),
+                      picture.isKey(),
+                      picture.format(),
+                      Rig.md5(TestFrames.bytes(workspace, pixels))));
+            }
+          };
+      while (demuxer.read(packet)) {
+        decoder.send(packet, add);
+      }
+      decoder.drain(add);
+    }
+    return frames;
+  }
+}
