@@ -58,12 +58,9 @@ public final class FrameConversions {
       return FrameResizing.resize(
           recolor(pipeline, atSourceSize), target.width(), target.height(), ResizeFilter.BICUBIC);
     }
-    boolean hasAllPlanes =
-        source.family() == format.family()
-            && !source.isFloat()
-            && source.planeCount() >= format.planeCount();
+    boolean keepsColors = source.family() == format.family() && !source.isFloat();
     return Swscale.scale(
-        hasAllPlanes ? pipeline : recolor(pipeline, withFullChroma(atSourceSize)), target);
+        keepsColors ? pipeline : recolor(pipeline, withFullChroma(atSourceSize)), target);
   }
 
   /** The format with a chroma sample for each pixel, and otherwise the same. */

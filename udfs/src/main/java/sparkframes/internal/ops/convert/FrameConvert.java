@@ -50,7 +50,7 @@ public record FrameConvert() implements PipelineFunction {
 
   @Override
   public double cpuNanosPerByte(Arguments constants) {
-    return 0.8;
+    return 1;
   }
 
   @Override

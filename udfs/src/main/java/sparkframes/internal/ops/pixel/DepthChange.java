@@ -34,7 +34,8 @@ public record DepthChange(
         Arrays.setAll(noise[y], x -> dither.pattern().get(rowStart + x % 8));
       }
       RowReader reader =
-          new RowReader(PixelSource.ofPlane(source, plane, 0, 0), from, width, 1, loops);
+          new RowReader(
+              PixelSource.ofPlane(source, sourcePlane(plane), 0, 0), from, width, 1, loops);
       RowWriter writer = new RowWriter(PixelTarget.ofPlane(target, plane), to, false, loops);
       int[][] row = {new int[noise[0].length]};
       for (int y = 0; y < target.planeHeight(plane); y++) {
@@ -63,7 +64,8 @@ public record DepthChange(
       int firstBlock = blocks;
       blocks += Grid.blocks(samples, THREADS * SAMPLES_PER_THREAD);
       Line line = lines.get(plane);
-      job.add(firstBlock, blocks, source.planeOffset(plane), target.planeOffset(plane));
+      job.add(
+          firstBlock, blocks, source.planeOffset(sourcePlane(plane)), target.planeOffset(plane));
       job.add(target.planeWidth(plane), samples, line.gain(), line.offset(), line.shift());
     }
     job.addZeros(9 * (Layout.MAX_CHANNELS - lines.size()));
@@ -78,6 +80,11 @@ public record DepthChange(
         sources,
         targets,
         job.toArray());
+  }
+
+  /** Alpha that the source lacks is made from its luma, by a line without gain. */
+  private int sourcePlane(int plane) {
+    return plane < source.pixelFormat().planeCount() ? plane : 0;
   }
 
   private int droppedBits() {

@@ -43,6 +43,11 @@ public final class Taps {
     reach = span(0, first.length);
   }
 
+  /** A filter whose outputs are all padding. */
+  public static Taps blank(int outputs) {
+    return new Taps("blank", NONE, new int[0][]).padded(0, outputs);
+  }
+
   private record Padded(Object key, int before, int outputs) {}
 
   /** This filter's outputs among {@code outputs} in all, with {@code before} padding them. */

@@ -196,43 +196,33 @@ final class VectorLoops extends SampleLoops {
 
   @Override
   void mixToWords(int[][] floats, ColorMix.Row[] rows, int[] to, int toStart, int count) {
+    // One loop for all three is too large for Java 17, which then allocates some of its vectors.
+    for (int index = 2; index >= 0; index--) {
+      shiftIn(floats, rows[index], index == 2 ? 0 : -1, to, toStart, count);
+    }
+  }
+
+  /** Moves the {@code kept} bits of each word up, and mixes a byte into the space below. */
+  private static void shiftIn(
+      int[][] floats, ColorMix.Row row, int kept, int[] words, int start, int count) {
     int[] xs = floats[0];
     int[] ys = floats[1];
     int[] zs = floats[2];
-    ColorMix.Row low = rows[0];
-    ColorMix.Row middle = rows[1];
-    ColorMix.Row high = rows[2];
+    float a = row.a();
+    float b = row.b();
+    float c = row.c();
+    float offset = row.offset();
     for (int i = 0; i < count; i += STEP) {
       FloatVector x = IntVector.fromArray(INTS, xs, i).reinterpretAsFloats();
       FloatVector y = IntVector.fromArray(INTS, ys, i).reinterpretAsFloats();
       FloatVector z = IntVector.fromArray(INTS, zs, i).reinterpretAsFloats();
-      IntVector first =
-          x.mul(low.a())
-              .add(y.mul(low.b()).add(z.mul(low.c())).add(low.offset()))
-              .add(ROUNDER)
-              .reinterpretAsInts()
-              .max(ROUNDER_BITS)
-              .min(ROUNDER_BITS + 255);
-      IntVector second =
-          x.mul(middle.a())
-              .add(y.mul(middle.b()).add(z.mul(middle.c())).add(middle.offset()))
-              .add(ROUNDER)
-              .reinterpretAsInts()
-              .max(ROUNDER_BITS)
-              .min(ROUNDER_BITS + 255);
-      IntVector third =
-          x.mul(high.a())
-              .add(y.mul(high.b()).add(z.mul(high.c())).add(high.offset()))
-              .add(ROUNDER)
-              .reinterpretAsInts()
-              .max(ROUNDER_BITS)
-              .min(ROUNDER_BITS + 255);
-      // The shifts drop the rounder's bits, which all lie in the top byte.
-      first
-          .and(0xff)
-          .or(second.lanewise(VectorOperators.LSHL, 8))
-          .or(third.lanewise(VectorOperators.LSHL, 16))
-          .intoArray(to, toStart + i);
+      FloatVector sum = x.mul(a).add(y.mul(b).add(z.mul(c)).add(offset));
+      IntVector sample = sum.add(ROUNDER).reinterpretAsInts().sub(ROUNDER_BITS).max(0).min(255);
+      IntVector.fromArray(INTS, words, start + i)
+          .and(kept)
+          .lanewise(VectorOperators.LSHL, 8)
+          .or(sample)
+          .intoArray(words, start + i);
     }
   }
 

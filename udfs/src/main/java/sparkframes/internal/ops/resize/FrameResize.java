@@ -37,10 +37,11 @@ public record FrameResize() implements PipelineFunction {
 
           On planar YUV, `bicubic` gives the bytes of swscale's `bicubic+accurate_rnd+bitexact`. \
           Like swscale, it shrinks a side more than about 45 times in two steps, through 8-bit \
-          4:2:0. Everything else uses Pillow's filters, plane by plane, and 8-bit gray and RGB \
-          get the bytes of its `Image.resize`. The exceptions are that alpha is not premultiplied, \
-          and that `area` weighs each pixel by how much of it is covered. Deeper samples are \
-          rounded once, at the end, and floats are not clamped.""",
+          4:2:0. Everything else uses Pillow's filters, plane by plane, along the rows first. \
+          8-bit gray and RGB get the bytes of Pillow 11's `Image.resize`; Pillow 13 gives the \
+          same unless the height shrinks much more than the width. Unlike Pillow, alpha is not \
+          premultiplied, and `area` weighs each pixel by how much of it is covered. Deeper \
+          samples are rounded once, at the end, and floats are not clamped.""",
           "frame_resize(frame, 224, 224, fit => 'cover')");
 
   /** What gives way when the aspect ratios differ. */
@@ -65,7 +66,7 @@ public record FrameResize() implements PipelineFunction {
 
   @Override
   public double cpuNanosPerByte(Arguments constants) {
-    return 0.5;
+    return 0.8;
   }
 
   @Override

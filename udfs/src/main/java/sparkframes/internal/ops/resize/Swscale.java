@@ -37,7 +37,7 @@ public final class Swscale {
 
   private Swscale() {}
 
-  /** The target is of the same family, and has no plane that the pipeline's frames lack. */
+  /** The target is of the same family. Alpha that only it has is opaque. */
   public static Pipeline scale(Pipeline pipeline, FrameFormat target) {
     return scale(pipeline, Placement.filling(target));
   }
@@ -63,10 +63,14 @@ public final class Swscale {
     Pipeline stored = pipeline.withoutConversion();
     List<Scaling.Pass> passes = new ArrayList<>();
     for (int plane = 0; plane < format.planeCount(); plane++) {
-      Taps across = across(from, to, plane).taps();
-      Taps down = down(from, to, plane).taps();
-      Arithmetic arithmetic = filtering(from, to, plane);
-      passes.add(placement.planePass(stored.plane(plane), plane, across, down, arithmetic));
+      boolean isNew = plane >= from.pixelFormat().planeCount();
+      passes.add(
+          placement.planePass(
+              stored.plane(isNew ? 0 : plane),
+              plane,
+              isNew ? Taps.blank(to.width()) : across(from, to, plane).taps(),
+              isNew ? Taps.blank(to.height()) : down(from, to, plane).taps(),
+              filtering(from, to, plane)));
     }
     return stored.then(new Scaling(passes), placement.frame());
   }
@@ -98,7 +102,7 @@ public final class Swscale {
 
   /** The frame between two steps has 8 bits and 4:2:0 chroma, whatever the others have. */
   private static FrameFormat halfway(FrameFormat from, FrameFormat to) {
-    int planes = to.pixelFormat().planeCount();
+    int planes = Math.min(from.pixelFormat().planeCount(), to.pixelFormat().planeCount());
     ColorTags color = to.color();
     return new FrameFormat(
         (int) Math.sqrt((double) from.width() * to.width()),
@@ -158,10 +162,13 @@ public final class Swscale {
     int sourceDepth = from.pixelFormat().bitDepth();
     int depth = to.pixelFormat().bitDepth();
     int max = to.pixelFormat().maxSample();
+    int dropped = Math.max(sourceDepth - depth, 0);
     List<DepthChange.Line> lines = new ArrayList<>();
     for (int plane = 0; plane < to.pixelFormat().planeCount(); plane++) {
       boolean stretches = plane == 3 || (plane == 0 && from.isFullRange());
-      if (!stretches || depth == sourceDepth) {
+      if (plane >= from.pixelFormat().planeCount()) {
+        lines.add(new DepthChange.Line(0, max << dropped, 0));
+      } else if (!stretches || depth == sourceDepth) {
         lines.add(new DepthChange.Line(1 << Math.max(depth - sourceDepth, 0), 0, 0));
       } else if (depth > sourceDepth) {
         lines.add(new DepthChange.Line((1 << sourceDepth) + 1, 0, 2 * sourceDepth - depth));
@@ -169,7 +176,6 @@ public final class Swscale {
         lines.add(new DepthChange.Line(max, max, depth));
       }
     }
-    int dropped = Math.max(sourceDepth - depth, 0);
     return new DepthChange(from, to, lines, dither(dropped < 7 ? dropped : dropped - 1, 0, 0));
   }
 

@@ -39,7 +39,7 @@ public record FrameTonemap() implements PipelineFunction {
 
   @Override
   public double cpuNanosPerByte(Arguments constants) {
-    return 5;
+    return 6;
   }
 
   @Override

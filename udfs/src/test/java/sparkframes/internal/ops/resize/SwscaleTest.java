@@ -30,6 +30,9 @@ class SwscaleTest {
           "yuv411p",
           "yuv410p",
           "yuvj420p",
+          "yuva420p",
+          "yuva420p10le",
+          "yuva444p",
           "yuv420p9le",
           "yuv420p10le",
           "yuv422p10le",
@@ -47,7 +50,7 @@ class SwscaleTest {
     SplittableRandom random = new SplittableRandom(1);
     try (Calls calls = new Calls(device)) {
       for (int round = 0; round < Trials.count(device, 600); round++) {
-        String format = round % 9 == 0 ? "yuva420p" : Trials.pick(random, FORMATS);
+        String format = Trials.pick(random, FORMATS);
         Picture source = Picture.random(Trials.side(random), Trials.side(random), format);
         resize(calls, source, Trials.side(random), Trials.side(random));
       }
