@@ -64,6 +64,18 @@ class BadFilesTest {
   }
 
   @Test
+  void aDecoderWithThreadsFindsTheSameDamage() throws IOException {
+    SyntheticClip clip = SyntheticClip.of(640, 360).frames(90).gop(30).bitRate(500_000);
+    Path clean = clip.writeTo(folder.resolve("clean.mp4"));
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      Video video = rig.open(spoil(rig.open(clean), clean, 44));
+      Rig.Result whole = rig.read(video);
+      assertThat(whole.damage()).extracting(Damage::frameIndex).containsExactly(44);
+      assertThat(whole).as("splits are too short for threads").isEqualTo(rig.readInSplits(video));
+    }
+  }
+
+  @Test
   void bFramesThatLeanOnADamagedLaterFrameAreDroppedToo() throws IOException {
     Path clean =
         SyntheticClip.of(160, 128)

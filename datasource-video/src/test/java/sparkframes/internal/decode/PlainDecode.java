@@ -32,13 +32,18 @@ final class PlainDecode {
       long[] origin = {0};
       Consumer<SoftwarePicture> add =
           picture -> {
-            origin[0] = frames.isEmpty() ? picture.bestEffortTimestamp() : origin[0];
+            long timestamp = picture.bestEffortTimestamp();
+            origin[0] = frames.isEmpty() ? timestamp : origin[0];
+            double seconds =
+                timestamp == Packet.NO_TIME
+                    ? frames.get(frames.size() - 1).seconds() + 1 / demuxer.header().declaredRate()
+                    : demuxer.header().seconds(timestamp - origin[0]);
             try (Buffer pixels = workspace.allocateHost(picture.format().sizeBytes())) {
               picture.copyTo(pixels);
               frames.add(
                   new Seen(
                       frames.size(),
-                      demuxer.header().seconds(picture.bestEffortTimestamp() - origin[0]),
+                      seconds,
                       picture.pts() == Packet.NO_TIME
                           ? OptionalLong.empty()
                           : OptionalLong.of(picture.pts()),
