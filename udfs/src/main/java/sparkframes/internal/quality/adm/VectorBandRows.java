@@ -16,6 +16,7 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
 import sparkframes.internal.quality.luma.RowFilters;
+import sparkframes.internal.quality.luma.VectorLoop;
 
 /**
  * {@link BandRows} with the Vector API, in lanes of 64 bits. Until they are weighed, coefficients
@@ -30,6 +31,7 @@ final class VectorBandRows extends BandRows {
   static final double WHOLE = 0x1.8p52;
 
   private static final long WHOLE_BITS = Double.doubleToRawLongBits(WHOLE);
+  private static final long LOW = 0xffff_ffffL;
   private static final long EXPONENT = 0x7ffL << 52;
   private static final int BITS_BEYOND_FLOAT = 29;
   private static final int BITS_BEYOND_FIFTEEN = 38;
@@ -71,6 +73,7 @@ final class VectorBandRows extends BandRows {
     int cubeShift = scale.referenceCubeShift();
     double[] detail = details[0][band];
     long[] cubes = columns;
+    VectorLoop.run(() -> {
     for (int x = scoredStart; x < scoredEnd; x += LANES) {
       LongVector size =
           DoubleVector.fromArray(DOUBLES, detail, x)
@@ -86,6 +89,7 @@ final class VectorBandRows extends BandRows {
           .lanewise(LSHR, cubeShift)
           .intoArray(cubes, x);
     }
+    });
     return scoredSum(cubes);
   }
 
@@ -108,6 +112,7 @@ final class VectorBandRows extends BandRows {
   }
 
   private void dotAsFloat(double[][] first, double[][] second, double[] products) {
+    VectorLoop.run(() -> {
     for (int x = 0; x < count; x += LANES) {
       LongVector bits =
           DoubleVector.fromArray(DOUBLES, first[0], x)
@@ -123,6 +128,7 @@ final class VectorBandRows extends BandRows {
           .reinterpretAsDoubles()
           .intoArray(products, x);
     }
+    });
   }
 
   private void findAlignments() {
@@ -139,6 +145,7 @@ final class VectorBandRows extends BandRows {
 
   /** In units of 2^-15, by the reciprocal of the reference's fifteen leading bits. */
   private void findRatios(double[] references, double[] distorted) {
+    VectorLoop.run(() -> {
     for (int x = 0; x < count; x += LANES) {
       DoubleVector reference = DoubleVector.fromArray(DOUBLES, references, x);
       LongVector size = reference.abs().reinterpretAsLongs();
@@ -173,11 +180,13 @@ final class VectorBandRows extends BandRows {
           .sub(WHOLE)
           .intoArray(ratios, x);
     }
+    });
   }
 
   private void restore(
       double[] references, double[] distorted, long[] restoredPart, long[] addedPart) {
     double limit = gainLimit;
+    VectorLoop.run(() -> {
     for (int x = 0; x < count; x += LANES) {
       DoubleVector target = DoubleVector.fromArray(DOUBLES, distorted, x);
       DoubleVector scaled =
@@ -198,6 +207,7 @@ final class VectorBandRows extends BandRows {
       bits.sub(WHOLE_BITS).intoArray(restoredPart, x);
       target.add(WHOLE).reinterpretAsLongs().sub(bits).intoArray(addedPart, x);
     }
+    });
   }
 
   @Override
@@ -210,19 +220,14 @@ final class VectorBandRows extends BandRows {
     long ownShare = scale.ownShare();
     long shareRounding = scale.shareRounding();
     // Shifting the wanted bits to the top and back down also wraps them.
-    int signalToTop = Integer.SIZE - signalShift;
     int maskerToTop = spare - scale.maskerShift(band);
     int shareToTop = spare - scale.shareShift();
+    VectorLoop.run(() -> {
     for (int x = 0; x < count; x += LANES) {
       LongVector weighted = LongVector.fromArray(LONGS, part, x).mul(weight);
-      weighted
-          .add(half(signalShift))
-          .lanewise(LSHL, signalToTop)
-          .lanewise(ASHR, Integer.SIZE)
-          .abs()
-          .intoArray(signal, x);
-      LongVector masker =
-          weighted.add(maskerRounding).lanewise(LSHL, maskerToTop).lanewise(ASHR, spare).abs();
+      // AVX2 has no absolute value of longs, so those of their low halves are taken.
+      weighted.add(half(signalShift)).lanewise(LSHR, signalShift).reinterpretAsInts().abs().reinterpretAsLongs().and(LOW).intoArray(signal, x);
+      LongVector masker = weighted.add(maskerRounding).lanewise(LSHL, maskerToTop).lanewise(ASHR, spare).reinterpretAsInts().abs().reinterpretAsLongs().and(LOW);
       LongVector around =
           masker
               .mul(neighbourShare)
@@ -234,6 +239,7 @@ final class VectorBandRows extends BandRows {
       LongVector.fromArray(LONGS, neighbours, x + 1).add(around).intoArray(neighbours, x + 1);
       LongVector.fromArray(LONGS, extra, x).add(here.sub(around)).intoArray(extra, x);
     }
+    });
   }
 
   @Override
@@ -259,6 +265,7 @@ final class VectorBandRows extends BandRows {
     int squareShift = scale.squareShift(band);
     int cubeShift = scale.cubeShift(band);
     long[] cubes = columns;
+    VectorLoop.run(() -> {
     for (int x = scoredStart; x < scoredEnd; x += LANES) {
       LongVector threshold =
           LongVector.fromArray(LONGS, thresholds, x).lanewise(LSHL, thresholdShift);
@@ -268,7 +275,7 @@ final class VectorBandRows extends BandRows {
               .reinterpretAsInts()
               .max(0)
               .reinterpretAsLongs()
-              .and(0xffff_ffffL);
+              .and(LOW);
       LongVector square =
           visible
               .mul(visible)
@@ -277,6 +284,7 @@ final class VectorBandRows extends BandRows {
               .lanewise(ASHR, Integer.SIZE);
       square.mul(visible).add(half(cubeShift)).lanewise(ASHR, cubeShift).intoArray(cubes, x);
     }
+    });
     return scoredSum(cubes);
   }
 

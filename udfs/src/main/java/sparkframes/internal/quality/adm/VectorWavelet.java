@@ -12,6 +12,7 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 import sparkframes.internal.quality.luma.RowFilters;
+import sparkframes.internal.quality.luma.VectorLoop;
 
 /**
  * One scale's wavelet transform with the Vector API, exact in doubles. Reading two ints as a long
@@ -61,6 +62,7 @@ final class VectorWavelet {
   private void splitDown(int[][] rows, int shift, double[] lows, double[] highs) {
     double unit = Math.scalb(1.0, -scale.downShift());
     double bias = BIAS + scale.inputCentre();
+    VectorLoop.run(() -> {
     for (int x = 0; x <= count; x += LANES) {
       DoubleVector first =
           IntVector.fromArray(INTS, rows[0], 2 * x)
@@ -113,6 +115,7 @@ final class VectorWavelet {
           .sub(WHOLE)
           .intoArray(highs, x);
     }
+    });
   }
 
   private void splitAcross(double[] even, double[] odd, double[] lows, double[] highs) {

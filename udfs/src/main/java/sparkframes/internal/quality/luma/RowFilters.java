@@ -1,5 +1,6 @@
 package sparkframes.internal.quality.luma;
 
+import jdk.incubator.vector.IntVector;
 import sparkframes.internal.function.VectorApi;
 
 /**
@@ -10,7 +11,22 @@ public abstract sealed class RowFilters permits PlainRowFilters, VectorRowFilter
   /** Rows have this many spare elements, so that loops may run past the end. */
   public static final int SLACK = 96;
 
-  public static final boolean HAS_VECTORS = VectorApi.isAvailable();
+  /**
+   * Whether VMAF's vector code pays. It needs x86's 256-bit vectors or wider, and the optimizing
+   * compiler, without which it is many times slower than the plain code.
+   */
+  public static final boolean HAS_VECTORS =
+      VectorApi.isAvailable()
+          && System.getProperty("os.arch", "").matches("amd64|x86_64")
+          && !System.getProperty("java.vm.info", "").matches(".*(interpreted|emulated-client).*")
+          && Hardware.hasWideVectors();
+
+  /** A class of its own, so that it is not loaded without the module. */
+  private static final class Hardware {
+    static boolean hasWideVectors() {
+      return IntVector.SPECIES_PREFERRED.vectorBitSize() >= 256;
+    }
+  }
 
   public static RowFilters create(boolean useVectors) {
     return useVectors ? new VectorRowFilters() : new PlainRowFilters();
@@ -18,6 +34,10 @@ public abstract sealed class RowFilters permits PlainRowFilters, VectorRowFilter
 
   public static int[] newRow(int width) {
     return new int[width + SLACK];
+  }
+
+  public final boolean usesVectors() {
+    return !(this instanceof PlainRowFilters);
   }
 
   abstract void widen(byte[] samples, int[] row, int count);

@@ -11,6 +11,7 @@ import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorSpecies;
+import sparkframes.internal.quality.luma.VectorLoop;
 
 /**
  * {@link Information} with the Vector API. Java 17 has no fast conversion from doubles, and the
@@ -73,6 +74,7 @@ final class VectorInformation implements Information {
   }
 
   private static void subtractProduct(int[] firsts, int[] seconds, int[] moments, int width) {
+    VectorLoop.run(() -> {
     for (int x = 0; x < width; x += LANES) {
       LongVector first = IntVector.fromArray(INTS, firsts, x).reinterpretAsLongs();
       LongVector second = IntVector.fromArray(INTS, seconds, x).reinterpretAsLongs();
@@ -81,6 +83,7 @@ final class VectorInformation implements Information {
       IntVector product = even.lanewise(LSHR, 32).or(odd.and(~LOW)).reinterpretAsInts();
       IntVector.fromArray(INTS, moments, x).sub(product).intoArray(moments, x);
     }
+    });
   }
 
   /**
@@ -115,6 +118,7 @@ final class VectorInformation implements Information {
   }
 
   private static void toDoubles(int[] values, double[] doubles, int count) {
+    VectorLoop.run(() -> {
     for (int x = 0; x < count; x += LANES) {
       LongVector pairs = IntVector.fromArray(INTS, values, x).reinterpretAsLongs();
       pairs.and(LOW).or(WHOLE_BITS).reinterpretAsDoubles().sub(WHOLE).intoArray(doubles, x);
@@ -125,6 +129,7 @@ final class VectorInformation implements Information {
           .sub(WHOLE)
           .intoArray(doubles, x + LANES / 2);
     }
+    });
   }
 
   /** Turns the distorted variances into noises, and the covariances into signals with noise. */

@@ -24,6 +24,7 @@ final class VifScale {
   private final int[] taps;
   private final int radius;
   private final boolean hasByteSamples;
+  private final boolean filtersInOnePass;
   private final RowFilters filters;
   private final Information information;
   private final @Nullable VifScale coarser;
@@ -33,8 +34,10 @@ final class VifScale {
   private final RowWindow referenceSquared;
   private final RowWindow distortedSquared;
   private final RowWindow product;
-  private final int[] filteredDown;
-  private final int[] blurred;
+
+  /** The moments after filtering down the columns alone. */
+  private final Information.Moments columns;
+
   private final Information.Moments moments;
   private int rowsDone;
 
@@ -47,14 +50,14 @@ final class VifScale {
     taps = TAPS[scale];
     radius = taps.length - 1;
     hasByteSamples = scale == 0 && format.pixelFormat().bitDepth() == 8;
+    filtersInOnePass = hasByteSamples && filters.usesVectors();
     coarser = scale + 1 < Vif.SCALES ? new VifScale(scale + 1, format, filters, information) : null;
     reference = new RowWindow(width, height, radius);
     distorted = new RowWindow(width, height, radius);
     referenceSquared = new RowWindow(width, height, radius);
     distortedSquared = new RowWindow(width, height, radius);
     product = new RowWindow(width, height, radius);
-    filteredDown = newRow();
-    blurred = newRow();
+    columns = new Information.Moments(newRow(), newRow(), newRow(), newRow(), newRow());
     moments = new Information.Moments(newRow(), newRow(), newRow(), newRow(), newRow());
   }
 
@@ -68,15 +71,18 @@ final class VifScale {
 
   /** Takes row {@code y}, which has been written for both frames. */
   void accept(int y) {
-    multiply(reference.row(y), reference.row(y), referenceSquared.row(y));
-    multiply(distorted.row(y), distorted.row(y), distortedSquared.row(y));
-    multiply(reference.row(y), distorted.row(y), product.row(y));
+    if (!filtersInOnePass) {
+      multiply(reference.row(y), reference.row(y), referenceSquared.row(y));
+      multiply(distorted.row(y), distorted.row(y), distortedSquared.row(y));
+      multiply(reference.row(y), distorted.row(y), product.row(y));
+    }
     for (; reference.isReady(rowsDone, y); rowsDone++) {
-      meanOfSamples(reference, taps, moments.reference());
-      meanOfSamples(distorted, taps, moments.distorted());
-      meanOfProducts(referenceSquared, moments.referenceSquared());
-      meanOfProducts(distortedSquared, moments.distortedSquared());
-      meanOfProducts(product, moments.product());
+      filterDown();
+      filters.sumAcross(columns.reference(), taps, moments.reference(), width);
+      filters.sumAcross(columns.distorted(), taps, moments.distorted(), width);
+      filters.wideAcross(columns.referenceSquared(), taps, moments.referenceSquared(), width);
+      filters.wideAcross(columns.distortedSquared(), taps, moments.distortedSquared(), width);
+      filters.wideAcross(columns.product(), taps, moments.product(), width);
       information.add(scale, moments, width);
       int half = rowsDone / 2;
       if (coarser != null && rowsDone % 2 == 0 && half < height / 2) {
@@ -97,23 +103,37 @@ final class VifScale {
     }
   }
 
-  private void meanOfSamples(RowWindow samples, int[] window, int[] means) {
-    filters.sumDown(samples.around(rowsDone, window.length - 1), window, filteredDown, width);
-    RowFilters.round(filteredDown, width);
-    filters.sumAcross(filteredDown, window, means, width);
-  }
-
-  private void meanOfProducts(RowWindow products, int[] means) {
-    if (hasByteSamples) {
-      filters.sumDown(products.around(rowsDone, radius), taps, filteredDown, width);
-    } else {
-      filters.wideDown(products.around(rowsDone, radius), taps, filteredDown, width);
+  private void filterDown() {
+    if (filtersInOnePass) {
+      VectorByteMoments.filterDown(
+          reference.around(rowsDone, radius), distorted.around(rowsDone, radius), taps, columns, width);
+      return;
     }
-    filters.wideAcross(filteredDown, taps, means, width);
+    samplesDown(reference, taps, columns.reference());
+    samplesDown(distorted, taps, columns.distorted());
+    productsDown(referenceSquared, columns.referenceSquared());
+    productsDown(distortedSquared, columns.distortedSquared());
+    productsDown(product, columns.product());
   }
 
+  private void samplesDown(RowWindow samples, int[] window, int[] means) {
+    filters.sumDown(samples.around(rowsDone, window.length - 1), window, means, width);
+    RowFilters.round(means, width);
+  }
+
+  private void productsDown(RowWindow products, int[] means) {
+    if (hasByteSamples) {
+      filters.sumDown(products.around(rowsDone, radius), taps, means, width);
+    } else {
+      filters.wideDown(products.around(rowsDone, radius), taps, means, width);
+    }
+  }
+
+  /** It borrows two rows of the moments, which have been counted. */
   private void halve(RowWindow samples, int[] halved) {
-    meanOfSamples(samples, TAPS[scale + 1], blurred);
+    int[] blurred = moments.reference();
+    samplesDown(samples, TAPS[scale + 1], columns.reference());
+    filters.sumAcross(columns.reference(), TAPS[scale + 1], blurred, width);
     for (int x = 0; x < width / 2; x++) {
       halved[x] = (blurred[2 * x] + 32768) >>> 16;
     }
