@@ -73,23 +73,24 @@ final class VectorBandRows extends BandRows {
     int cubeShift = scale.referenceCubeShift();
     double[] detail = details[0][band];
     long[] cubes = columns;
-    VectorLoop.run(() -> {
-    for (int x = scoredStart; x < scoredEnd; x += LANES) {
-      LongVector size =
-          DoubleVector.fromArray(DOUBLES, detail, x)
-              .abs()
-              .add(WHOLE)
-              .reinterpretAsLongs()
-              .sub(WHOLE_BITS);
-      size.mul(size)
-          .add(squareRounding)
-          .lanewise(LSHR, squareShift)
-          .mul(size)
-          .add(half(cubeShift))
-          .lanewise(LSHR, cubeShift)
-          .intoArray(cubes, x);
-    }
-    });
+    VectorLoop.run(
+        () -> {
+          for (int x = scoredStart; x < scoredEnd; x += LANES) {
+            LongVector size =
+                DoubleVector.fromArray(DOUBLES, detail, x)
+                    .abs()
+                    .add(WHOLE)
+                    .reinterpretAsLongs()
+                    .sub(WHOLE_BITS);
+            size.mul(size)
+                .add(squareRounding)
+                .lanewise(LSHR, squareShift)
+                .mul(size)
+                .add(half(cubeShift))
+                .lanewise(LSHR, cubeShift)
+                .intoArray(cubes, x);
+          }
+        });
     return scoredSum(cubes);
   }
 
@@ -112,23 +113,24 @@ final class VectorBandRows extends BandRows {
   }
 
   private void dotAsFloat(double[][] first, double[][] second, double[] products) {
-    VectorLoop.run(() -> {
-    for (int x = 0; x < count; x += LANES) {
-      LongVector bits =
-          DoubleVector.fromArray(DOUBLES, first[0], x)
-              .mul(DoubleVector.fromArray(DOUBLES, second[0], x))
-              .add(
-                  DoubleVector.fromArray(DOUBLES, first[1], x)
-                      .mul(DoubleVector.fromArray(DOUBLES, second[1], x)))
-              .reinterpretAsLongs();
-      LongVector lastKeptBit = bits.lanewise(LSHR, BITS_BEYOND_FLOAT).and(1);
-      bits.add(lastKeptBit)
-          .add(half(BITS_BEYOND_FLOAT) - 1)
-          .and(-1L << BITS_BEYOND_FLOAT)
-          .reinterpretAsDoubles()
-          .intoArray(products, x);
-    }
-    });
+    VectorLoop.run(
+        () -> {
+          for (int x = 0; x < count; x += LANES) {
+            LongVector bits =
+                DoubleVector.fromArray(DOUBLES, first[0], x)
+                    .mul(DoubleVector.fromArray(DOUBLES, second[0], x))
+                    .add(
+                        DoubleVector.fromArray(DOUBLES, first[1], x)
+                            .mul(DoubleVector.fromArray(DOUBLES, second[1], x)))
+                    .reinterpretAsLongs();
+            LongVector lastKeptBit = bits.lanewise(LSHR, BITS_BEYOND_FLOAT).and(1);
+            bits.add(lastKeptBit)
+                .add(half(BITS_BEYOND_FLOAT) - 1)
+                .and(-1L << BITS_BEYOND_FLOAT)
+                .reinterpretAsDoubles()
+                .intoArray(products, x);
+          }
+        });
   }
 
   private void findAlignments() {
@@ -145,69 +147,71 @@ final class VectorBandRows extends BandRows {
 
   /** In units of 2^-15, by the reciprocal of the reference's fifteen leading bits. */
   private void findRatios(double[] references, double[] distorted) {
-    VectorLoop.run(() -> {
-    for (int x = 0; x < count; x += LANES) {
-      DoubleVector reference = DoubleVector.fromArray(DOUBLES, references, x);
-      LongVector size = reference.abs().reinterpretAsLongs();
-      DoubleVector leading =
-          size.add(half(BITS_BEYOND_FIFTEEN))
-              .and(-1L << BITS_BEYOND_FIFTEEN)
-              .reinterpretAsDoubles();
-      // 2^14 times the value of the last of those bits, and the inverse of twice that.
-      LongVector unit = size.and(EXPONENT).max(Double.doubleToRawLongBits(0x1p14));
-      DoubleVector inverse =
-          unit.neg().add(Double.doubleToRawLongBits(0x1p1022)).reinterpretAsDoubles();
-      DoubleVector reciprocal =
-          unit.reinterpretAsDoubles()
-              .mul(0x1p16)
-              .div(leading)
-              .sub(0.5 - 0x1p-17)
-              .add(WHOLE)
-              .sub(WHOLE);
-      LongVector sign = reference.reinterpretAsLongs().and(Long.MIN_VALUE);
-      DoubleVector along =
-          DoubleVector.fromArray(DOUBLES, distorted, x)
-              .reinterpretAsLongs()
-              .lanewise(XOR, sign)
-              .reinterpretAsDoubles();
-      DoubleVector ratio = reciprocal.mul(along).mul(inverse);
-      // A reference of 0 has given an infinity or NaN. It restores nothing at any ratio.
-      ratio = DoubleVector.zero(DOUBLES).blend(ratio, ratio.compare(GT, 0));
-      ratio
-          .blend(0x1p15, ratio.compare(GT, 0x1p15))
-          .add(0x1p-33)
-          .add(WHOLE)
-          .sub(WHOLE)
-          .intoArray(ratios, x);
-    }
-    });
+    VectorLoop.run(
+        () -> {
+          for (int x = 0; x < count; x += LANES) {
+            DoubleVector reference = DoubleVector.fromArray(DOUBLES, references, x);
+            LongVector size = reference.abs().reinterpretAsLongs();
+            DoubleVector leading =
+                size.add(half(BITS_BEYOND_FIFTEEN))
+                    .and(-1L << BITS_BEYOND_FIFTEEN)
+                    .reinterpretAsDoubles();
+            // 2^14 times the value of the last of those bits, and the inverse of twice that.
+            LongVector unit = size.and(EXPONENT).max(Double.doubleToRawLongBits(0x1p14));
+            DoubleVector inverse =
+                unit.neg().add(Double.doubleToRawLongBits(0x1p1022)).reinterpretAsDoubles();
+            DoubleVector reciprocal =
+                unit.reinterpretAsDoubles()
+                    .mul(0x1p16)
+                    .div(leading)
+                    .sub(0.5 - 0x1p-17)
+                    .add(WHOLE)
+                    .sub(WHOLE);
+            LongVector sign = reference.reinterpretAsLongs().and(Long.MIN_VALUE);
+            DoubleVector along =
+                DoubleVector.fromArray(DOUBLES, distorted, x)
+                    .reinterpretAsLongs()
+                    .lanewise(XOR, sign)
+                    .reinterpretAsDoubles();
+            DoubleVector ratio = reciprocal.mul(along).mul(inverse);
+            // A reference of 0 has given an infinity or NaN. It restores nothing at any ratio.
+            ratio = DoubleVector.zero(DOUBLES).blend(ratio, ratio.compare(GT, 0));
+            ratio
+                .blend(0x1p15, ratio.compare(GT, 0x1p15))
+                .add(0x1p-33)
+                .add(WHOLE)
+                .sub(WHOLE)
+                .intoArray(ratios, x);
+          }
+        });
   }
 
   private void restore(
       double[] references, double[] distorted, long[] restoredPart, long[] addedPart) {
     double limit = gainLimit;
-    VectorLoop.run(() -> {
-    for (int x = 0; x < count; x += LANES) {
-      DoubleVector target = DoubleVector.fromArray(DOUBLES, distorted, x);
-      DoubleVector scaled =
-          DoubleVector.fromArray(DOUBLES, ratios, x)
-              .mul(DoubleVector.fromArray(DOUBLES, references, x));
-      DoubleVector restored = scaled.mul(0x1p-15).add(0x1p-17).add(WHOLE).sub(WHOLE);
-      // Where anything is restored, it has the distorted detail's sign.
-      DoubleVector raised = restored.abs().mul(limit);
-      raised = raised.blend(target.abs(), target.abs().compare(LT, raised));
-      DoubleVector rounded = raised.add(WHOLE).sub(WHOLE);
-      rounded = rounded.blend(rounded.sub(1), rounded.compare(GT, raised));
-      DoubleVector enhanced = rounded.blend(rounded.neg(), target.compare(LT, 0));
-      LongVector bits =
-          restored
-              .blend(enhanced, DoubleVector.fromArray(DOUBLES, alignments, x).compare(GT, 0))
-              .add(WHOLE)
-              .reinterpretAsLongs();
-      bits.sub(WHOLE_BITS).intoArray(restoredPart, x);
-      target.add(WHOLE).reinterpretAsLongs().sub(bits).intoArray(addedPart, x);
-    }
-    });
+    VectorLoop.run(
+        () -> {
+          for (int x = 0; x < count; x += LANES) {
+            DoubleVector target = DoubleVector.fromArray(DOUBLES, distorted, x);
+            DoubleVector scaled =
+                DoubleVector.fromArray(DOUBLES, ratios, x)
+                    .mul(DoubleVector.fromArray(DOUBLES, references, x));
+            DoubleVector restored = scaled.mul(0x1p-15).add(0x1p-17).add(WHOLE).sub(WHOLE);
+            // Where anything is restored, it has the distorted detail's sign.
+            DoubleVector raised = restored.abs().mul(limit);
+            raised = raised.blend(target.abs(), target.abs().compare(LT, raised));
+            DoubleVector rounded = raised.add(WHOLE).sub(WHOLE);
+            rounded = rounded.blend(rounded.sub(1), rounded.compare(GT, raised));
+            DoubleVector enhanced = rounded.blend(rounded.neg(), target.compare(LT, 0));
+            LongVector bits =
+                restored
+                    .blend(enhanced, DoubleVector.fromArray(DOUBLES, alignments, x).compare(GT, 0))
+                    .add(WHOLE)
+                    .reinterpretAsLongs();
+            bits.sub(WHOLE_BITS).intoArray(restoredPart, x);
+            target.add(WHOLE).reinterpretAsLongs().sub(bits).intoArray(addedPart, x);
+          }
+        });
   }
 
   @Override
@@ -222,24 +226,44 @@ final class VectorBandRows extends BandRows {
     // Shifting the wanted bits to the top and back down also wraps them.
     int maskerToTop = spare - scale.maskerShift(band);
     int shareToTop = spare - scale.shareShift();
-    VectorLoop.run(() -> {
-    for (int x = 0; x < count; x += LANES) {
-      LongVector weighted = LongVector.fromArray(LONGS, part, x).mul(weight);
-      // AVX2 has no absolute value of longs, so those of their low halves are taken.
-      weighted.add(half(signalShift)).lanewise(LSHR, signalShift).reinterpretAsInts().abs().reinterpretAsLongs().and(LOW).intoArray(signal, x);
-      LongVector masker = weighted.add(maskerRounding).lanewise(LSHL, maskerToTop).lanewise(ASHR, spare).reinterpretAsInts().abs().reinterpretAsLongs().and(LOW);
-      LongVector around =
-          masker
-              .mul(neighbourShare)
-              .add(shareRounding)
-              .lanewise(LSHL, shareToTop)
-              .lanewise(ASHR, spare);
-      LongVector here =
-          masker.mul(ownShare).add(shareRounding).lanewise(LSHL, shareToTop).lanewise(ASHR, spare);
-      LongVector.fromArray(LONGS, neighbours, x + 1).add(around).intoArray(neighbours, x + 1);
-      LongVector.fromArray(LONGS, extra, x).add(here.sub(around)).intoArray(extra, x);
-    }
-    });
+    VectorLoop.run(
+        () -> {
+          for (int x = 0; x < count; x += LANES) {
+            LongVector weighted = LongVector.fromArray(LONGS, part, x).mul(weight);
+            // AVX2 has no absolute value of longs, so those of their low halves are taken.
+            weighted
+                .add(half(signalShift))
+                .lanewise(LSHR, signalShift)
+                .reinterpretAsInts()
+                .abs()
+                .reinterpretAsLongs()
+                .and(LOW)
+                .intoArray(signal, x);
+            LongVector masker =
+                weighted
+                    .add(maskerRounding)
+                    .lanewise(LSHL, maskerToTop)
+                    .lanewise(ASHR, spare)
+                    .reinterpretAsInts()
+                    .abs()
+                    .reinterpretAsLongs()
+                    .and(LOW);
+            LongVector around =
+                masker
+                    .mul(neighbourShare)
+                    .add(shareRounding)
+                    .lanewise(LSHL, shareToTop)
+                    .lanewise(ASHR, spare);
+            LongVector here =
+                masker
+                    .mul(ownShare)
+                    .add(shareRounding)
+                    .lanewise(LSHL, shareToTop)
+                    .lanewise(ASHR, spare);
+            LongVector.fromArray(LONGS, neighbours, x + 1).add(around).intoArray(neighbours, x + 1);
+            LongVector.fromArray(LONGS, extra, x).add(here.sub(around)).intoArray(extra, x);
+          }
+        });
   }
 
   @Override
@@ -265,26 +289,27 @@ final class VectorBandRows extends BandRows {
     int squareShift = scale.squareShift(band);
     int cubeShift = scale.cubeShift(band);
     long[] cubes = columns;
-    VectorLoop.run(() -> {
-    for (int x = scoredStart; x < scoredEnd; x += LANES) {
-      LongVector threshold =
-          LongVector.fromArray(LONGS, thresholds, x).lanewise(LSHL, thresholdShift);
-      LongVector visible =
-          LongVector.fromArray(LONGS, signal, x)
-              .sub(threshold)
-              .reinterpretAsInts()
-              .max(0)
-              .reinterpretAsLongs()
-              .and(LOW);
-      LongVector square =
-          visible
-              .mul(visible)
-              .add(half(squareShift))
-              .lanewise(LSHL, Integer.SIZE - squareShift)
-              .lanewise(ASHR, Integer.SIZE);
-      square.mul(visible).add(half(cubeShift)).lanewise(ASHR, cubeShift).intoArray(cubes, x);
-    }
-    });
+    VectorLoop.run(
+        () -> {
+          for (int x = scoredStart; x < scoredEnd; x += LANES) {
+            LongVector threshold =
+                LongVector.fromArray(LONGS, thresholds, x).lanewise(LSHL, thresholdShift);
+            LongVector visible =
+                LongVector.fromArray(LONGS, signal, x)
+                    .sub(threshold)
+                    .reinterpretAsInts()
+                    .max(0)
+                    .reinterpretAsLongs()
+                    .and(LOW);
+            LongVector square =
+                visible
+                    .mul(visible)
+                    .add(half(squareShift))
+                    .lanewise(LSHL, Integer.SIZE - squareShift)
+                    .lanewise(ASHR, Integer.SIZE);
+            square.mul(visible).add(half(cubeShift)).lanewise(ASHR, cubeShift).intoArray(cubes, x);
+          }
+        });
     return scoredSum(cubes);
   }
 

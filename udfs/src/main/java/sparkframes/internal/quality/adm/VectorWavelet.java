@@ -62,60 +62,61 @@ final class VectorWavelet {
   private void splitDown(int[][] rows, int shift, double[] lows, double[] highs) {
     double unit = Math.scalb(1.0, -scale.downShift());
     double bias = BIAS + scale.inputCentre();
-    VectorLoop.run(() -> {
-    for (int x = 0; x <= count; x += LANES) {
-      DoubleVector first =
-          IntVector.fromArray(INTS, rows[0], 2 * x)
-              .reinterpretAsLongs()
-              .lanewise(LSHR, shift)
-              .and(0xffff_ffffL)
-              .lanewise(XOR, BIAS_BITS)
-              .reinterpretAsDoubles()
-              .sub(bias);
-      DoubleVector second =
-          IntVector.fromArray(INTS, rows[1], 2 * x)
-              .reinterpretAsLongs()
-              .lanewise(LSHR, shift)
-              .and(0xffff_ffffL)
-              .lanewise(XOR, BIAS_BITS)
-              .reinterpretAsDoubles()
-              .sub(bias);
-      DoubleVector third =
-          IntVector.fromArray(INTS, rows[2], 2 * x)
-              .reinterpretAsLongs()
-              .lanewise(LSHR, shift)
-              .and(0xffff_ffffL)
-              .lanewise(XOR, BIAS_BITS)
-              .reinterpretAsDoubles()
-              .sub(bias);
-      DoubleVector fourth =
-          IntVector.fromArray(INTS, rows[3], 2 * x)
-              .reinterpretAsLongs()
-              .lanewise(LSHR, shift)
-              .and(0xffff_ffffL)
-              .lanewise(XOR, BIAS_BITS)
-              .reinterpretAsDoubles()
-              .sub(bias);
-      first
-          .mul(TAP0 * unit)
-          .add(second.mul(TAP1 * unit))
-          .add(third.mul(TAP2 * unit))
-          .add(fourth.mul(TAP3 * unit))
-          .add(NUDGE)
-          .add(WHOLE)
-          .sub(WHOLE)
-          .intoArray(lows, x);
-      first
-          .mul(TAP3 * unit)
-          .sub(second.mul(TAP2 * unit))
-          .add(third.mul(TAP1 * unit))
-          .sub(fourth.mul(TAP0 * unit))
-          .add(NUDGE)
-          .add(WHOLE)
-          .sub(WHOLE)
-          .intoArray(highs, x);
-    }
-    });
+    VectorLoop.run(
+        () -> {
+          for (int x = 0; x <= count; x += LANES) {
+            DoubleVector first =
+                IntVector.fromArray(INTS, rows[0], 2 * x)
+                    .reinterpretAsLongs()
+                    .lanewise(LSHR, shift)
+                    .and(0xffff_ffffL)
+                    .lanewise(XOR, BIAS_BITS)
+                    .reinterpretAsDoubles()
+                    .sub(bias);
+            DoubleVector second =
+                IntVector.fromArray(INTS, rows[1], 2 * x)
+                    .reinterpretAsLongs()
+                    .lanewise(LSHR, shift)
+                    .and(0xffff_ffffL)
+                    .lanewise(XOR, BIAS_BITS)
+                    .reinterpretAsDoubles()
+                    .sub(bias);
+            DoubleVector third =
+                IntVector.fromArray(INTS, rows[2], 2 * x)
+                    .reinterpretAsLongs()
+                    .lanewise(LSHR, shift)
+                    .and(0xffff_ffffL)
+                    .lanewise(XOR, BIAS_BITS)
+                    .reinterpretAsDoubles()
+                    .sub(bias);
+            DoubleVector fourth =
+                IntVector.fromArray(INTS, rows[3], 2 * x)
+                    .reinterpretAsLongs()
+                    .lanewise(LSHR, shift)
+                    .and(0xffff_ffffL)
+                    .lanewise(XOR, BIAS_BITS)
+                    .reinterpretAsDoubles()
+                    .sub(bias);
+            first
+                .mul(TAP0 * unit)
+                .add(second.mul(TAP1 * unit))
+                .add(third.mul(TAP2 * unit))
+                .add(fourth.mul(TAP3 * unit))
+                .add(NUDGE)
+                .add(WHOLE)
+                .sub(WHOLE)
+                .intoArray(lows, x);
+            first
+                .mul(TAP3 * unit)
+                .sub(second.mul(TAP2 * unit))
+                .add(third.mul(TAP1 * unit))
+                .sub(fourth.mul(TAP0 * unit))
+                .add(NUDGE)
+                .add(WHOLE)
+                .sub(WHOLE)
+                .intoArray(highs, x);
+          }
+        });
   }
 
   private void splitAcross(double[] even, double[] odd, double[] lows, double[] highs) {

@@ -27,7 +27,8 @@ public final class VectorLoop {
 
   private static MethodHandle findRun() {
     try {
-      return MethodHandles.lookup().findVirtual(Runnable.class, "run", MethodType.methodType(void.class));
+      return MethodHandles.lookup()
+          .findVirtual(Runnable.class, "run", MethodType.methodType(void.class));
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }

@@ -8,8 +8,9 @@ constexpr int TILE_HEIGHT = 32;
 constexpr int RADIUS = 2;
 constexpr int RUN = TILE_WIDTH * TILE_HEIGHT / THREADS;
 
+// Inside the plane for any position: a tile may reach further past an edge than the plane is wide.
 DEVICE int reflect(int position, int size) {
-  return max(min(abs(position), 2 * size - 2 - position), 0);
+  return max(min(abs(position), 2 * size - 2 - abs(position)), 0);
 }
 
 DEVICE int blur(const int* five) {

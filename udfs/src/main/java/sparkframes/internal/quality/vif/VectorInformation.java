@@ -74,16 +74,17 @@ final class VectorInformation implements Information {
   }
 
   private static void subtractProduct(int[] firsts, int[] seconds, int[] moments, int width) {
-    VectorLoop.run(() -> {
-    for (int x = 0; x < width; x += LANES) {
-      LongVector first = IntVector.fromArray(INTS, firsts, x).reinterpretAsLongs();
-      LongVector second = IntVector.fromArray(INTS, seconds, x).reinterpretAsLongs();
-      LongVector even = first.and(LOW).mul(second.and(LOW)).add(1L << 31);
-      LongVector odd = first.lanewise(LSHR, 32).mul(second.lanewise(LSHR, 32)).add(1L << 31);
-      IntVector product = even.lanewise(LSHR, 32).or(odd.and(~LOW)).reinterpretAsInts();
-      IntVector.fromArray(INTS, moments, x).sub(product).intoArray(moments, x);
-    }
-    });
+    VectorLoop.run(
+        () -> {
+          for (int x = 0; x < width; x += LANES) {
+            LongVector first = IntVector.fromArray(INTS, firsts, x).reinterpretAsLongs();
+            LongVector second = IntVector.fromArray(INTS, seconds, x).reinterpretAsLongs();
+            LongVector even = first.and(LOW).mul(second.and(LOW)).add(1L << 31);
+            LongVector odd = first.lanewise(LSHR, 32).mul(second.lanewise(LSHR, 32)).add(1L << 31);
+            IntVector product = even.lanewise(LSHR, 32).or(odd.and(~LOW)).reinterpretAsInts();
+            IntVector.fromArray(INTS, moments, x).sub(product).intoArray(moments, x);
+          }
+        });
   }
 
   /**
@@ -118,18 +119,19 @@ final class VectorInformation implements Information {
   }
 
   private static void toDoubles(int[] values, double[] doubles, int count) {
-    VectorLoop.run(() -> {
-    for (int x = 0; x < count; x += LANES) {
-      LongVector pairs = IntVector.fromArray(INTS, values, x).reinterpretAsLongs();
-      pairs.and(LOW).or(WHOLE_BITS).reinterpretAsDoubles().sub(WHOLE).intoArray(doubles, x);
-      pairs
-          .lanewise(LSHR, 32)
-          .or(WHOLE_BITS)
-          .reinterpretAsDoubles()
-          .sub(WHOLE)
-          .intoArray(doubles, x + LANES / 2);
-    }
-    });
+    VectorLoop.run(
+        () -> {
+          for (int x = 0; x < count; x += LANES) {
+            LongVector pairs = IntVector.fromArray(INTS, values, x).reinterpretAsLongs();
+            pairs.and(LOW).or(WHOLE_BITS).reinterpretAsDoubles().sub(WHOLE).intoArray(doubles, x);
+            pairs
+                .lanewise(LSHR, 32)
+                .or(WHOLE_BITS)
+                .reinterpretAsDoubles()
+                .sub(WHOLE)
+                .intoArray(doubles, x + LANES / 2);
+          }
+        });
   }
 
   /** Turns the distorted variances into noises, and the covariances into signals with noise. */

@@ -106,7 +106,11 @@ final class VifScale {
   private void filterDown() {
     if (filtersInOnePass) {
       VectorByteMoments.filterDown(
-          reference.around(rowsDone, radius), distorted.around(rowsDone, radius), taps, columns, width);
+          reference.around(rowsDone, radius),
+          distorted.around(rowsDone, radius),
+          taps,
+          columns,
+          width);
       return;
     }
     samplesDown(reference, taps, columns.reference());

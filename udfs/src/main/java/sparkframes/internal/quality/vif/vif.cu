@@ -30,8 +30,9 @@ struct Tile {
   u64 sums[THREADS / 32][SUMS];
 };
 
+// Inside the plane for any position: a tile may reach further past an edge than the plane is wide.
 DEVICE int reflect(int position, int size) {
-  return max(min(abs(position), 2 * size - 2 - position), 0);
+  return max(min(abs(position), 2 * size - 2 - abs(position)), 0);
 }
 
 // The weighted sum around `centre` under a scale's Gaussian window, which adds up to 65536.

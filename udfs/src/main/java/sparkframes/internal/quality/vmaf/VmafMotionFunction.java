@@ -1,6 +1,7 @@
 package sparkframes.internal.quality.vmaf;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.function.Arguments;
@@ -11,6 +12,7 @@ import sparkframes.internal.function.Signature;
 import sparkframes.internal.function.ValueType;
 import sparkframes.internal.gpu.Pending;
 import sparkframes.internal.quality.MetricFormats;
+import sparkframes.internal.quality.ScorableFrames;
 import sparkframes.internal.quality.motion.Motion;
 import sparkframes.internal.quality.motion.MotionOptions;
 
@@ -38,7 +40,7 @@ public record VmafMotionFunction() implements FrameFunction {
   public Pending<List<Double>> apply(Batch batch, List<Arguments> rows) {
     Features features = new Features(batch);
     List<Pending<Double>> results = new ArrayList<>();
-    for (Arguments row : rows) {
+    for (Arguments row : withLuma(batch, rows)) {
       Frame current = row.frame("current");
       MetricFormats.require(SIGNATURE.name(), current.format(), Motion.LEAST_SIDE);
       results.add(
@@ -52,6 +54,19 @@ public record VmafMotionFunction() implements FrameFunction {
 
   @Override
   public double cpuNanosPerByte(Arguments constants) {
-    return 0.5;
+    return 0.7;
+  }
+
+  /** RGB and float frames are converted as {@code vmaf} converts them. */
+  private static List<Arguments> withLuma(Batch batch, List<Arguments> rows) {
+    List<Arguments> converted = new ArrayList<>(rows);
+    for (Parameter parameter : SIGNATURE.parameters()) {
+      String name = parameter.name();
+      List<Frame> given =
+          rows.stream().filter(row -> row.has(name)).map(row -> row.frame(name)).toList();
+      Iterator<Frame> frames = ScorableFrames.of(batch, given).iterator();
+      converted.replaceAll(row -> row.has(name) ? row.with(name, frames.next()) : row);
+    }
+    return converted;
   }
 }

@@ -31,7 +31,7 @@ public record VmafScores(VmafModels models) implements FrameFunction {
       List.of("previous", "previous2", "previous3", "previous4");
   public static final List<String> AFTER = List.of("next", "next2");
 
-  static final double CPU_NANOS_PER_BYTE = 7;
+  static final double CPU_NANOS_PER_BYTE = 11;
 
   private static final Signature SIGNATURE =
       new Signature(

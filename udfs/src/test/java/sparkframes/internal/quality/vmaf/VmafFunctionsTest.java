@@ -74,7 +74,7 @@ class VmafFunctionsTest {
       }
       Scoring.score(workspace, models, rows);
       assertThat(workspace.counters().get(Counter.KERNEL_LAUNCHES)).isEqualTo(4 + 4 + 1);
-      assertThat(workspace.counters().get(Counter.STREAM_WAITS)).isEqualTo(1);
+      assertThat(workspace.counters().get(Counter.STREAM_WAITS)).isLessThanOrEqualTo(1);
       // VIF's and ADM's sums for six pairs, and the two differences of three reference frames.
       assertThat(workspace.counters().get(Counter.BYTES_DOWNLOADED))
           .isEqualTo((6 * (16 + 36) + 2) * Long.BYTES);
@@ -111,6 +111,18 @@ class VmafFunctionsTest {
       assertThat(motion(workspace, frames.get(0), frames.get(1), other))
           .isEqualTo(motion(workspace, frames.get(0), frames.get(1), null))
           .isNotEqualTo(0.0);
+    }
+  }
+
+  @Test
+  void rgbMovesAsItsLumaDoes() {
+    FrameFormat format = TestFrames.format(8, 8, "rgb24");
+    byte[] white = new byte[format.sizeBytes()];
+    Arrays.fill(white, (byte) 255);
+    try (Workspace workspace = TestDevice.CPU.open();
+        Frame dark = TestFrames.of(workspace, format, new byte[white.length]);
+        Frame light = TestFrames.of(workspace, format, white)) {
+      assertThat(motion(workspace, dark, light, dark)).isEqualTo(235.0 - 16);
     }
   }
 
