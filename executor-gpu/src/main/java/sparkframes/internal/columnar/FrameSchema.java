@@ -36,14 +36,9 @@ public final class FrameSchema {
   /** Whether the type is the frame, whatever its nullability and metadata. */
   public static boolean isFrame(DataType type) {
     return type instanceof StructType struct
-        && hasFrameFields(struct)
+        && Arrays.equals(struct.fieldNames(), TYPE.fieldNames())
         && IntStream.range(0, FIELD_COUNT)
             .allMatch(i -> struct.fields()[i].dataType().equals(TYPE.fields()[i].dataType()));
-  }
-
-  /** Whether the struct has the frame's field names in order, whatever their types. */
-  public static boolean hasFrameFields(StructType struct) {
-    return Arrays.equals(struct.fieldNames(), TYPE.fieldNames());
   }
 
   /** The Catalyst value of any field but {@code data}. */

@@ -1,6 +1,5 @@
 package sparkframes.internal.plan;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,9 +12,8 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
-import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 import scala.Tuple2;
 import scala.jdk.javaapi.CollectionConverters;
@@ -39,7 +37,7 @@ public final class FrameFiles {
     public LogicalPlan apply(LogicalPlan plan) {
       if (!(plan instanceof InsertIntoHadoopFsRelationCommand write
           && write.fileFormat() instanceof ParquetFileFormat
-          && holdsFrames(write.query().schema()))) {
+          && holdsPixels(write.query().schema()))) {
         return plan;
       }
       Map<String, String> options = new HashMap<>();
@@ -67,8 +65,7 @@ public final class FrameFiles {
       return plan.mapChildren(FrameFiles::smallReads);
     }
     HadoopFsRelation files = scan.relation();
-    if (files.options().contains(READ_SIZE_MARK)
-        || !readsPixels(files.dataSchema(), scan.requiredSchema())) {
+    if (files.options().contains(READ_SIZE_MARK) || !holdsPixels(scan.requiredSchema())) {
       return plan;
     }
     // The readers take the size from the relation's session, and from nowhere else.
@@ -88,24 +85,12 @@ public final class FrameFiles {
             session));
   }
 
-  private static boolean holdsFrames(DataType type) {
-    return readsPixels(type, type);
-  }
-
-  /** Whether the part that is read of a stored type has the {@code data} of a frame in it. */
-  private static boolean readsPixels(DataType stored, DataType read) {
-    if (stored instanceof StructType all && read instanceof StructType some) {
-      List<String> names = List.of(all.fieldNames());
-      return FrameSchema.hasFrameFields(all)
-          ? List.of(some.fieldNames()).contains("data")
-          : Arrays.stream(some.fields())
-              .filter(field -> names.contains(field.name()))
-              .anyMatch(field -> readsPixels(all.apply(field.name()).dataType(), field.dataType()));
-    } else if (stored instanceof ArrayType all && read instanceof ArrayType some) {
-      return readsPixels(all.elementType(), some.elementType());
-    }
-    return stored instanceof MapType all
-        && read instanceof MapType some
-        && readsPixels(all.valueType(), some.valueType());
+  /** Whether the type has a frame's {@code data} in it. Pruning may have left no other field. */
+  private static boolean holdsPixels(DataType type) {
+    return type.existsRecursively(
+        part ->
+            part instanceof StructType struct
+                && List.of(FrameSchema.TYPE.fieldNames()).containsAll(List.of(struct.fieldNames()))
+                && struct.exists(field -> field.dataType() instanceof BinaryType));
   }
 }

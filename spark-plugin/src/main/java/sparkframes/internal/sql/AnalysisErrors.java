@@ -1,5 +1,6 @@
 package sparkframes.internal.sql;
 
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.AnalysisException;
 import scala.Option;
@@ -8,10 +9,16 @@ import sparkframes.internal.error.FramesException;
 
 /** Reports a wrong call as Spark reports its own, so that PySpark raises an AnalysisException. */
 public final class AnalysisErrors {
+  /**
+   * What Spark gives an expression that fails its own checks. PySpark cannot show an error without
+   * one.
+   */
+  private static final String CONDITION = "DATATYPE_MISMATCH.TYPE_CHECK_FAILURE_WITH_HINT";
+
   private AnalysisErrors() {}
 
   /** Runs a step of analysis. A FramesException becomes the cause of an AnalysisException. */
-  public static <T> T reporting(Supplier<T> step) {
+  public static <T> T reporting(String function, Supplier<T> step) {
     try {
       return step.get();
     } catch (FramesException e) {
@@ -21,8 +28,8 @@ public final class AnalysisErrors {
               Option.empty(),
               Option.empty(),
               Option.apply(e),
-              Option.empty(),
-              scala.collection.immutable.Map$.MODULE$.empty(),
+              Option.apply(CONDITION),
+              Seqs.map(Map.of("sqlExpr", function, "msg", e.sentence(), "hint", "")),
               new org.apache.spark.QueryContext[0]));
     }
   }

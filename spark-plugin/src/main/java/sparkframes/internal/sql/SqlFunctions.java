@@ -39,6 +39,7 @@ public final class SqlFunctions {
           Class<?> implementation,
           Function<List<Expression>, Expression> builder) {
     return help.entry(
-        implementation, arguments -> AnalysisErrors.reporting(() -> builder.apply(arguments)));
+        implementation,
+        arguments -> AnalysisErrors.reporting(help.name(), () -> builder.apply(arguments)));
   }
 }

@@ -38,6 +38,8 @@ class FrameFilesTest {
       assertThat(run.assertColumnar().rows()).hasSize(Pictures.COUNT);
       assertThat(batchesRead(spark.sql("SELECT frame FROM %s.`%s`", format, table)))
           .containsExactly(4, 4, 4);
+      assertThat(batchesRead(spark.sql("SELECT frame.data FROM %s.`%s`", format, table)))
+          .containsExactly(4, 4, 4);
       assertThat(batchesRead(spark.sql("SELECT frame.width FROM %s.`%s`", format, table)))
           .containsExactly(12);
     }

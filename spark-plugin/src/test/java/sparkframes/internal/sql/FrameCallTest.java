@@ -57,6 +57,17 @@ class FrameCallTest {
   }
 
   @Test
+  void pysparkCanRebuildTheMessage() {
+    AnalysisException error =
+        org.assertj.core.api.Assertions.catchThrowableOfType(
+            AnalysisException.class, () -> spark.sql("SELECT frame_blur(frame) FROM pictures"));
+    assertThat(
+            org.apache.spark.SparkThrowableHelper.getMessage(
+                error.getCondition(), error.messageParameters()))
+        .contains("frame_blur: sigma is missing");
+  }
+
+  @Test
   void argumentsGoByNameAndAreCast() {
     QueryRun run =
         spark.run(
