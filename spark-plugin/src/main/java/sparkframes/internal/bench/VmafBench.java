@@ -37,7 +37,7 @@ import sparkframes.internal.runtime.Workspaces;
 public final class VmafBench {
   private static final int ROWS_PER_BATCH = 16;
   private static final int RUNS = 5;
-  private static final double WARM_UP_SECONDS = 1.5;
+  private static final double WARM_UP_SECONDS = 0.7;
   private static final double RUN_SECONDS = 0.4;
 
   private final Workspace workspace;
@@ -115,7 +115,13 @@ public final class VmafBench {
   }
 
   private double[] speeds() {
-    framesPerSecond(WARM_UP_SECONDS);
+    // The JIT takes longer on a busy machine, so warming up goes on while it still helps.
+    double before = 0;
+    double latest = framesPerSecond(WARM_UP_SECONDS);
+    while (latest > 1.05 * before) {
+      before = latest;
+      latest = framesPerSecond(WARM_UP_SECONDS);
+    }
     double[] speeds = new double[RUNS];
     Arrays.setAll(speeds, unused -> framesPerSecond(RUN_SECONDS));
     return speeds;
