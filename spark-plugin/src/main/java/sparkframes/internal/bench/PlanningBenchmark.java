@@ -25,6 +25,9 @@ public final class PlanningBenchmark {
           "%,d files, heap of %d MiB%n",
           files,
           Runtime.getRuntime().maxMemory() >> 20);
+      // Whichever ran first would otherwise pay for starting Spark SQL.
+      secondsToPlan(bench.spark(), "binaryFile", clip);
+      secondsToPlan(bench.spark(), "video", clip);
       for (int round = 1; round <= ROUNDS; round++) {
         double video = secondsToPlan(bench.spark(), "video", folder);
         double binary = secondsToPlan(bench.spark(), "binaryFile", folder);

@@ -125,20 +125,20 @@ public final class VideoInfo implements TableFunction {
     }
 
     private static Optional<InternalRow> rowOf(VideoPart part) {
-      Counters counters = new Counters();
+
       NamedRow row = new NamedRow(SCHEMA).set("path", part.path());
       VideoIndex index;
       try {
         VideoSource source = part.source().get();
         row.set("size_bytes", source.sizeBytes());
-        index = VideoIndex.of(source, part.options().stream(), counters);
+        index = VideoIndex.of(source, part.options().stream(), new Counters());
         index
             .truncation()
             .map(cause -> new Damage(source.name(), index.frameCount(), cause).toException())
-            .flatMap(failure -> part.options().tolerate(failure, counters))
+            .flatMap(part.options()::tolerate)
             .ifPresent(error -> row.set("error", error));
       } catch (FramesException e) {
-        return part.options().tolerate(e, counters).map(error -> row.set("error", error).row());
+        return part.options().tolerate(e).map(error -> row.set("error", error).row());
       }
       StreamFacts facts = index.facts();
       FrameFormat format = facts.format(part.options().rotate());

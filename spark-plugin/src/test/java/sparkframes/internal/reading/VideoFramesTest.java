@@ -86,6 +86,21 @@ class VideoFramesTest {
   }
 
   @Test
+  void takesTheMiddleFrameOfEachShot() {
+    try (TestSpark spark = withClips(TestDevice.CPU)) {
+      QueryRun run =
+          spark.run(
+              """
+              SELECT id, scene, frame_index, avg(frame_mean(frame))
+              FROM clips, LATERAL video_scenes(uri) shot,
+                LATERAL video_frames(uri, start_frame => shot.start_frame, end_frame => shot.end_frame, frames_per_video => 1)
+              WHERE frame_brightness(frame) > 0 GROUP BY ALL ORDER BY ALL""");
+      assertThat(run.assertColumnar().<Long>column("frame_index")).containsExactly(10L, 30L, 15L);
+      assertThat(run.explain()).doesNotContain("previous_frame");
+    }
+  }
+
+  @Test
   void hiddenColumnsAreNotInStar() {
     try (TestSpark spark = withClips(TestDevice.CPU)) {
       QueryRun run =

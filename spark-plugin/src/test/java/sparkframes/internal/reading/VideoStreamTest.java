@@ -15,13 +15,20 @@ import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.connector.read.streaming.Offset;
+import org.apache.spark.sql.connector.read.streaming.ReadLimit;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.streaming.Trigger;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.scan.VideoTable;
+import sparkframes.internal.scan.plan.VideoPartition;
+import sparkframes.internal.scan.stream.VideoStream;
 import sparkframes.testing.TestSpark;
 
 class VideoStreamTest {
@@ -100,6 +107,40 @@ class VideoStreamTest {
     } finally {
       query.stop();
     }
+  }
+
+  @Test
+  void theLogStaysShortAndForgetsNoFile() throws IOException {
+    Path in = Files.createDirectory(folder.resolve("in"));
+    for (int number = 0; number < 45; number++) {
+      Files.createFile(in.resolve(number + ".mp4"));
+    }
+    VideoStream stream = openStream(in);
+    Offset offset = stream.initialOffset();
+    for (int batch = 0; batch < 44; batch++) {
+      offset = stream.latestOffset(offset, stream.getDefaultReadLimit());
+      stream.commit(offset);
+    }
+    assertThat(folder.resolve("log/19")).doesNotExist();
+
+    VideoStream restarted = openStream(in);
+    Offset last = restarted.latestOffset(offset, ReadLimit.allAvailable());
+    assertThat(restarted.planInputPartitions(offset, last))
+        .flatExtracting(partition -> ((VideoPartition) partition).splits())
+        .hasSize(1);
+    assertThat(restarted.latestOffset(last, ReadLimit.allAvailable())).isEqualTo(last);
+  }
+
+  private VideoStream openStream(Path in) {
+    Dataset<Row> videos =
+        spark.session().read().format("video").option("maxFilesPerTrigger", 1).load(in.toString());
+    VideoTable table =
+        (VideoTable) ((DataSourceV2Relation) videos.queryExecution().analyzed()).table();
+    return (VideoStream)
+        table
+            .newScanBuilder(CaseInsensitiveStringMap.empty())
+            .build()
+            .toMicroBatchStream(folder + "/log");
   }
 
   private Path addClip(String name, long modifiedSeconds) throws IOException {

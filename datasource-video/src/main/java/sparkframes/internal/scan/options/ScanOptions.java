@@ -10,8 +10,6 @@ import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.index.FrameSelection;
 import sparkframes.internal.index.VideoIndex;
-import sparkframes.internal.runtime.Counter;
-import sparkframes.internal.runtime.Counters;
 
 /** How each video is read. */
 public record ScanOptions(
@@ -67,18 +65,23 @@ public record ScanOptions(
     return sampling.select(index, range);
   }
 
+  /** Whether a failure is a missing file that is to be passed over in silence. */
+  public boolean ignores(FramesException failure) {
+    return ignoreMissingFiles && failure.code() == ErrorCode.FILE_NOT_FOUND;
+  }
+
   /**
-   * Applies {@code on_error} to a failure: throws it, or counts it and gives the text of its error
-   * row, if it gets one.
+   * Applies {@code on_error} to a failure: throws it, or gives the text of its error row, if it
+   * gets one.
    */
-  public Optional<String> tolerate(FramesException failure, Counters counters) {
-    if (ignoreMissingFiles && failure.code() == ErrorCode.FILE_NOT_FOUND) {
+  public Optional<String> tolerate(FramesException failure) {
+    if (ignores(failure)) {
       return Optional.empty();
     }
     if (onError == OnError.FAIL || !OnError.isFaultOfFile(failure)) {
       throw failure;
     }
-    counters.increment(Counter.DAMAGED_FILES);
+
     return onError == OnError.ROW ? Optional.ofNullable(failure.getMessage()) : Optional.empty();
   }
 }

@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.conf.Settings;
@@ -118,10 +117,7 @@ public final class PartitionPlanner {
       return orders.stream().map(cutter::cut).toList();
     }
     long tasks = Math.min(orders.size(), Math.max(2L * slots, bytes / (8 * maxPartitionBytes)));
-    return JavaSparkContext.fromSparkContext(spark.sparkContext())
-        .parallelize(orders, (int) tasks)
-        .map(cutter::cut)
-        .collect();
+    return CuttingJob.run(spark, cutter, orders, (int) tasks);
   }
 
   /** The indexed files show what the rest may cost, sampling and filters included. */

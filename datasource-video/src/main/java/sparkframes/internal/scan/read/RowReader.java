@@ -16,6 +16,7 @@ import sparkframes.internal.frame.Frame;
 import sparkframes.internal.io.Cancellation;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
+import sparkframes.internal.runtime.Counter;
 import sparkframes.internal.runtime.Workspace;
 
 /**
@@ -40,6 +41,7 @@ public final class RowReader implements Resource {
   private final Deque<Opened> opened = new ArrayDeque<>();
   private final ExecutorService indexers = Executors.newCachedThreadPool(RowReader::newIndexer);
   private long rowsLeft;
+  private @Nullable VideoPart lastDamaged;
 
   public RowReader(Workspace workspace, Iterator<VideoPart> parts, ReadRequest request) {
     this.workspace = workspace;
@@ -121,8 +123,12 @@ public final class RowReader implements Resource {
   }
 
   private Optional<FrameRow> errorRow(VideoPart part, FramesException failure) {
-    return part.options()
-        .tolerate(failure, workspace.counters())
+    Optional<String> error = part.options().tolerate(failure);
+    if (part != lastDamaged && !part.options().ignores(failure)) {
+      lastDamaged = part;
+      workspace.counters().increment(Counter.DAMAGED_FILES);
+    }
+    return error
         .filter(unused -> filter.acceptsFile(part.path(), part.carried()))
         .map(message -> FrameRow.ofError(part, message));
   }
