@@ -147,6 +147,24 @@ class FrameProjectTest {
     }
   }
 
+  @EachDevice
+  void aTightCapChangesNoResult(TestDevice device) {
+    List<Row> rows =
+        IntStream.range(0, 10)
+            .mapToObj(id -> RowFactory.create(id, Pictures.gray(2048, 1024, id)))
+            .toList();
+    try (TestSpark spark = Pictures.create(TestSpark.on(device), "large", rows)) {
+      spark.set(Settings.GPU_MEMORY.key(), "12m").set(Settings.BATCH_BYTES.key(), "16m");
+      QueryRun run =
+          spark.run(
+              """
+              SELECT frame_mean(frame_add(frame, 1)) AS mean FROM (SELECT /*+ COALESCE(1) */ * FROM large)
+              WHERE frame_mean(frame) > 1""");
+      assertThat(run.<Double>column("mean")).containsExactly(3D, 4D, 5D, 6D, 7D, 8D, 9D, 10D);
+      assertThat(run.metric(Counter.MEMORY_RETRIES) > 0).isEqualTo(device != TestDevice.CPU);
+    }
+  }
+
   @Test
   void aRandomColumnIsDrawnOnce() {
     try (TestSpark spark = Pictures.createIn(TestSpark.onCpu())) {

@@ -62,6 +62,15 @@ class PlanRulesTest {
   }
 
   @Test
+  void explainShowsFiltersFusionAndDownloadsInOrder() {
+    String query =
+        "EXPLAIN SELECT frame_resize(frame_convert(frame, 'rgb24'), 224, 224) FROM pictures"
+            + " WHERE frame_brightness(frame) > 0.2";
+    assertThat(spark.run(query).<String>value())
+        .contains("runs [frame_brightness, filter, fused[frame_convert > frame_resize], to host]");
+  }
+
+  @Test
   void guardsInAggregatesAreKept() {
     QueryRun run =
         spark.run(
