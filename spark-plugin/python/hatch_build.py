@@ -1,0 +1,53 @@
+"""Builds the plugin jar and puts it into the wheel, which is tagged for the jar's platform."""
+
+import re
+import subprocess
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+BUNDLE = "sparkframes/bundle"
+JAR = "spark-frames.jar"
+WHEEL_PLATFORMS = {
+    "linux-x86_64": "linux_x86_64",
+    "linux-arm64": "linux_aarch64",
+    "macosx-x86_64": "macosx_11_0_x86_64",
+    "macosx-arm64": "macosx_11_0_arm64",
+}
+
+
+class JarHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        project = Path(self.root)
+        # A source distribution already has the jar, and not the Java to build it from.
+        jar = project / BUNDLE / JAR
+        if not jar.is_file():
+            checkout = project.parents[1]
+            jar = build_jar(checkout)
+            # An editable install uses the checkout's own files, so that it sees later builds.
+            if version != "editable":
+                for file in (jar, checkout / "bin/jvm.options", checkout / "NOTICE"):
+                    build_data["force_include"][str(file)] = f"{BUNDLE}/{file.name}"
+        if self.target_name == "wheel":
+            build_data["pure_python"] = False
+            build_data["tag"] = f"py3-none-{platform_of(jar)}"
+
+
+def build_jar(checkout: Path) -> Path:
+    """The command runs Maven if the jar is stale, and says which tool is missing."""
+    command = checkout / "bin/spark-frames"
+    if not command.is_file():
+        raise SystemExit("The package is built from a whole checkout of Spark Frames.")
+    if subprocess.run([command, "--version"], check=False).returncode != 0:
+        raise SystemExit("The plugin jar could not be built; it needs a JDK 17 or later and Maven.")
+    return checkout / "spark-plugin/target" / JAR
+
+
+def platform_of(jar: Path) -> str:
+    with zipfile.ZipFile(jar) as archive:
+        for name in archive.namelist():
+            if native := re.match(r"org/bytedeco/ffmpeg/([^/]+)/libavcodec", name):
+                return WHEEL_PLATFORMS[native[1]]
+    raise SystemExit(f"{jar} holds no FFmpeg libraries.")

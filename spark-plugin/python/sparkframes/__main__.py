@@ -1,0 +1,5 @@
+"""``python -m sparkframes`` is the ``spark-frames`` command."""
+
+from sparkframes._command import main
+
+main()

@@ -1,0 +1,196 @@
+"""Frames that have reached Python, as NumPy arrays, Pillow images and PyTorch tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import NDArray
+from pyspark.sql import Column, DataFrame, Row
+
+from sparkframes._layout import Layout, layout_of
+
+if TYPE_CHECKING:
+    import torch
+    from PIL import Image
+
+Frame: TypeAlias = Row | Mapping[str, Any]
+Frames: TypeAlias = Iterable[Any]
+
+# The shares of red and blue in luma. Any other matrix is BT.601, as in FFmpeg.
+_LUMA_WEIGHTS = {
+    "bt709": (0.2126, 0.0722),
+    "bt2020nc": (0.2627, 0.0593),
+    "bt2020c": (0.2627, 0.0593),
+    "smpte240m": (0.212, 0.087),
+    "fcc": (0.30, 0.11),
+}
+_BT601 = (0.299, 0.114)
+_REFUSED_MATRICES = ("ictcp", "ipt-c2", "smpte2085", "chroma-derived", "ycgco-r")
+
+
+class _Picture(NamedTuple):
+    """Height x width x channels, with a letter for each channel and the value of white."""
+
+    samples: NDArray[Any]
+    channels: str
+    white: int
+
+
+def to_numpy(frame: Frame | Frames) -> NDArray[Any]:
+    """A frame as an array of height x width x channels, or height x width if it is gray.
+
+    ``frame`` is a ``Row``, a dict or a row of pandas. A list of frames, or the batch that a pandas
+    UDF is given, makes one array with a first axis more.
+
+    Gray and RGB keep their samples, as ``uint8``, ``uint16`` or ``float32``. Packed formats keep
+    their order of channels, so ``bgr24`` suits OpenCV; planar RGB comes as RGB. YUV becomes RGB,
+    in 16 bits if it has more than 8; ``frame_convert`` does that much faster.
+    """
+    samples = _samples(frame)
+    return samples[..., 0] if samples.shape[-1] == 1 else samples
+
+
+@overload
+def to_pil(frame: Frame) -> Image.Image: ...  # type: ignore[overload-overlap]
+@overload
+def to_pil(frame: Frames) -> list[Image.Image]: ...
+def to_pil(frame: Frame | Frames) -> Image.Image | list[Image.Image]:
+    """A frame as an 8-bit ``L``, ``RGB`` or ``RGBA`` image; a batch as a list of them.
+
+    Takes what :func:`to_numpy` does. Pass HDR through ``frame_tonemap`` first.
+    """
+    if _is_one_frame(frame):
+        return _image(_picture(frame))
+    return [_image(_picture(item)) for item in _items(frame)]
+
+
+def to_torch(frame: Frame | Frames) -> torch.Tensor:
+    """:func:`to_numpy` as a tensor of channels x height x width, with a first axis for a batch.
+
+    The samples are not scaled; ``frame_to_tensor`` scales and normalizes before they leave Spark.
+    """
+    try:
+        import torch
+    except ModuleNotFoundError as missing:
+        raise ImportError("to_torch needs PyTorch; install it with: pip install torch") from missing
+    return torch.from_numpy(np.ascontiguousarray(np.moveaxis(_samples(frame), -1, -3)))
+
+
+def _samples(frames: Any) -> NDArray[Any]:
+    if _is_one_frame(frames):
+        return _picture(frames).samples
+    arrays = [_picture(frame).samples for frame in _items(frames)]
+    if not arrays:
+        raise ValueError("The batch has no frames, so their size is unknown.")
+    if len({(array.shape, array.dtype) for array in arrays}) > 1:
+        raise ValueError(
+            "The frames of a batch differ in size or format; "
+            "bring them to one with frame_resize and frame_convert."
+        )
+    return np.stack(arrays)
+
+
+def _fields(frame: Any) -> Mapping[str, Any]:
+    """The values by name of a row of any kind; empty for anything else."""
+    if isinstance(frame, Row):
+        return frame.asDict()
+    if isinstance(frame, Mapping):
+        return frame
+    if isinstance(frame, tuple) and hasattr(frame, "_asdict"):
+        return dict(frame._asdict())
+    if hasattr(frame, "iloc") and frame.ndim == 1:
+        return dict(frame.items())
+    return {}
+
+
+def _is_one_frame(value: Any) -> bool:
+    if isinstance(value, Column | DataFrame):
+        raise TypeError("Frames are converted after collect() or inside a UDF, not as a column.")
+    return (
+        isinstance(value, Row | Mapping | str | bytes | bytearray)
+        or not isinstance(value, Iterable)
+        or not {"pix_fmt", "frame"}.isdisjoint(_fields(value))
+    )
+
+
+def _items(batch: Any) -> Iterable[Any]:
+    # A pandas UDF is given a struct column as a pandas DataFrame.
+    items: Iterable[Any] = batch.to_dict("records") if hasattr(batch, "columns") else batch
+    return items
+
+
+def _picture(frame: Any) -> _Picture:
+    fields = _fields(frame)
+    if "pix_fmt" not in fields and "frame" in fields:
+        return _picture(fields["frame"])
+    if frame is not None and not {"width", "height", "pix_fmt", "data"} <= fields.keys():
+        raise TypeError(
+            f"A frame has width, height, pix_fmt and data; this {type(frame).__name__} does not."
+        )
+    # pandas has several kinds of null.
+    if frame is None or not isinstance(fields["pix_fmt"], str) or fields["data"] is None:
+        raise ValueError("A frame is null; keep the others with where('frame IS NOT NULL').")
+    layout = layout_of(fields["pix_fmt"])
+    planes = layout.split(fields["data"], int(fields["width"]), int(fields["height"]))
+    if "u" in planes:
+        return _from_yuv(planes, layout, fields)
+    order = layout.channels.replace("0", "").replace("gbr", "rgb")
+    return _Picture(np.stack([planes[channel] for channel in order], -1), order, layout.white)
+
+
+def _from_yuv(planes: dict[str, NDArray[Any]], layout: Layout, tags: Mapping[str, Any]) -> _Picture:
+    """By the frame's matrix and range, with each chroma sample repeated, as ``frame_convert``."""
+    height, width = planes["y"].shape
+    across, down = layout.chroma_step
+    step = 2 ** (layout.bits - 8)
+    if _tag(tags, "color_range") == "pc" or layout.name.startswith("yuvj"):
+        black, luma_span, chroma_span = 0, layout.white, layout.white
+    else:
+        black, luma_span, chroma_span = 16 * step, 219 * step, 224 * step
+
+    def chroma(plane: NDArray[Any]) -> NDArray[Any]:
+        centred: NDArray[Any] = (plane.astype(np.float32) - 128 * step) / chroma_span
+        return centred.repeat(down, 0).repeat(across, 1)[:height, :width]
+
+    luma = (planes["y"].astype(np.float32) - black) / luma_span
+    channels = _to_rgb(_tag(tags, "color_space"), luma, chroma(planes["u"]), chroma(planes["v"]))
+    if "a" in planes:
+        channels.append(planes["a"].astype(np.float32) / layout.white)
+    white = int(np.iinfo(layout.dtype).max)
+    samples = _quantize(np.stack(channels, -1), white).astype(layout.dtype)
+    return _Picture(samples, "rgba"[: len(channels)], white)
+
+
+def _tag(fields: Mapping[str, Any], name: str) -> str:
+    value = fields.get(name)
+    return value if isinstance(value, str) else "unknown"
+
+
+def _to_rgb(space: str, y: NDArray[Any], u: NDArray[Any], v: NDArray[Any]) -> list[NDArray[Any]]:
+    if space.startswith(_REFUSED_MATRICES):
+        raise ValueError(f"Frames in the colour space '{space}' cannot be converted to RGB.")
+    if space == "ycgco":
+        return [y - u + v, y + u, y - u - v]
+    red_share, blue_share = _LUMA_WEIGHTS.get(space, _BT601)
+    red = y + 2 * (1 - red_share) * v
+    blue = y + 2 * (1 - blue_share) * u
+    return [red, (y - red_share * red - blue_share * blue) / (1 - red_share - blue_share), blue]
+
+
+def _quantize(fractions: NDArray[Any], white: int) -> NDArray[Any]:
+    rounded: NDArray[Any] = np.rint(np.clip(np.nan_to_num(fractions), 0, 1) * white)
+    return rounded
+
+
+def _image(picture: _Picture) -> Image.Image:
+    from PIL import Image
+
+    samples, channels, white = picture
+    if white != 255:
+        samples = _quantize(samples / white, 255).astype(np.uint8)
+    if channels == "y":
+        return Image.fromarray(samples[..., 0])
+    order = [channels.index(channel) for channel in "rgba" if channel in channels]
+    return Image.fromarray(samples[..., order])

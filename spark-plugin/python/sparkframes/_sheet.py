@@ -1,0 +1,177 @@
+"""A contact sheet of a DataFrame's frames."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql.functions import ceil, col, greatest
+from pyspark.sql.types import BinaryType, BooleanType, NumericType, StringType, StructType
+
+from sparkframes._arrays import to_pil
+from sparkframes.functions import frame_convert, frame_decode, frame_resize, frame_tonemap
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+_BACKGROUND = (24, 24, 27)
+_TEXT = (228, 228, 231)
+_GAP = 6
+_FONT_SIZE = 12
+_LINE_HEIGHT = 16
+_DEFAULT_CAPTIONS = 3
+_PATH_COLUMNS = ("path", "reference", "distorted")
+# The thumbnails and the sheet are both held in this process.
+_MOST_PIXELS = 100_000_000
+
+
+class ContactSheet:
+    """What :func:`show` drew: ``image`` is the Pillow image, ``captions`` each tile's lines."""
+
+    def __init__(self, image: Image.Image, captions: list[list[str]]) -> None:
+        self.image = image
+        self.captions = captions
+        self._drawn_in_cell: int | None = None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the sheet in the image format that the extension names."""
+        self.image.save(path)
+
+    def __repr__(self) -> str:
+        return f"<contact sheet of {len(self.captions)} frames>"
+
+    def _repr_png_(self) -> bytes:
+        file = io.BytesIO()
+        self.image.save(file, "png")
+        return file.getvalue()
+
+    def _ipython_display_(self) -> None:
+        """Draws once in a cell, although one that ends in ``show(df)`` asks twice."""
+        ipython = sys.modules.get("IPython")
+        shell = ipython.get_ipython() if ipython else None
+        if shell is not None and self._drawn_in_cell != shell.execution_count:
+            from IPython.display import display
+
+            self._drawn_in_cell = shell.execution_count
+            display({"image/png": self._repr_png_(), "text/plain": repr(self)}, raw=True)
+
+
+def show(
+    df: DataFrame,
+    frame: Column | str | None = None,
+    *,
+    captions: Sequence[Column | str] | None = None,
+    limit: int = 12,
+    columns: int = 4,
+    width: int = 240,
+) -> ContactSheet:
+    """Draws the frames of the first ``limit`` rows in a notebook, and returns the sheet.
+
+    Spark makes the thumbnails, so only they come to Python. HDR is tone-mapped.
+
+    :param frame: a column of frames or of image files' bytes. By default every frame column is
+        drawn, side by side, or else the first binary column.
+    :param captions: what to write under each tile; by default the first three plain columns
+    :param columns: tiles in a row
+    :param width: the most pixels that a tile takes, across or down
+    """
+    for name, value in (("limit", limit), ("columns", columns), ("width", width)):
+        if value < 1:
+            raise ValueError(f"show() needs a {name} of at least 1, not {value}.")
+    pictures = _picture_columns(df, frame)
+    if max(limit * len(pictures), columns) * (width + _GAP) ** 2 > _MOST_PIXELS:
+        raise ValueError("The sheet could pass 100 million pixels; lower limit or width.")
+    if isinstance(captions, str):
+        captions = [captions]
+    texts = _default_captions(df) if captions is None else captions
+    names = df.select(*texts).columns
+    thumbnails = [_thumbnail(picture, width) for picture in pictures.values()]
+    tiles: list[Image.Image | None] = []
+    lines: list[list[str]] = []
+    for row in df.limit(limit).select(*thumbnails, *texts).collect():
+        caption = list(map(_caption, names, row[len(pictures) :]))
+        for name, thumbnail in zip(pictures, row, strict=False):
+            tiles.append(None if thumbnail is None else to_pil(thumbnail))
+            lines.append([name, *caption] if len(pictures) > 1 else caption)
+    # Frames of one row stay side by side.
+    across = max(columns // len(pictures), 1) * len(pictures)
+    sheet = ContactSheet(_draw(tiles, lines, across, width), lines)
+    sheet._ipython_display_()
+    return sheet
+
+
+def _picture_columns(df: DataFrame, chosen: Column | str | None) -> dict[str, Column]:
+    fields = (df if chosen is None else df.select(chosen)).schema.fields
+
+    def column(name: str) -> Column:
+        if chosen is None:
+            return _named(name)
+        return col(chosen) if isinstance(chosen, str) else chosen
+
+    frames = {
+        field.name: column(field.name)
+        for field in fields
+        if isinstance(field.dataType, StructType) and "pix_fmt" in field.dataType.names
+    }
+    if frames:
+        return frames
+    for field in fields:
+        if isinstance(field.dataType, BinaryType):
+            return {field.name: frame_decode(column(field.name), on_error="null")}
+    listed = ", ".join(field.name for field in fields)
+    raise ValueError(f"show() needs a column of frames or images, and was given {listed}.")
+
+
+def _default_captions(df: DataFrame) -> list[Column]:
+    plain = StringType | NumericType | BooleanType
+    names = [field.name for field in df.schema.fields if isinstance(field.dataType, plain)]
+    return [_named(name) for name in names if names.count(name) == 1][:_DEFAULT_CAPTIONS]
+
+
+def _named(name: str) -> Column:
+    return col("`" + name.replace("`", "``") + "`")
+
+
+def _thumbnail(frame: Column, side: int) -> Column:
+    longer = greatest(frame["width"], frame["height"])
+    width, height = (ceil(frame[name] * side / longer) for name in ("width", "height"))
+    return frame_resize(frame_convert(frame_tonemap(frame), "rgb24"), width, height)
+
+
+def _caption(name: str, value: Any) -> str:
+    if name in _PATH_COLUMNS and isinstance(value, str):
+        return value.rpartition("/")[2]
+    if isinstance(value, float):
+        value = round(value, 3)
+    return f"{name} {'null' if value is None else ' '.join(str(value).split())}"
+
+
+def _draw(
+    tiles: list[Image.Image | None], captions: list[list[str]], across: int, width: int
+) -> Image.Image:
+    from PIL import Image, ImageDraw, ImageFont
+
+    if not tiles:
+        tiles, captions = [None], [["no rows"]]
+    across = min(across, len(tiles))
+    height = max((tile.height for tile in tiles if tile), default=0)
+    step_x = width + _GAP
+    step_y = height + len(captions[0]) * _LINE_HEIGHT + _GAP
+    down = -(-len(tiles) // across)
+    sheet = Image.new("RGB", (_GAP + across * step_x, _GAP + down * step_y), _BACKGROUND)
+    pen = ImageDraw.Draw(sheet)
+    font = ImageFont.load_default(_FONT_SIZE)
+    for number, (tile, lines) in enumerate(zip(tiles, captions, strict=True)):
+        left, top = _GAP + number % across * step_x, _GAP + number // across * step_y
+        if tile:
+            sheet.paste(tile, (left + (width - tile.width) // 2, top + (height - tile.height) // 2))
+        for line_number, line in enumerate(lines):
+            line = line[:width]
+            while len(line) > 3 and pen.textlength(line, font) > width:
+                line = line[:-4] + "..."
+            pen.text((left, top + height + 2 + line_number * _LINE_HEIGHT), line, _TEXT, font)
+    return sheet

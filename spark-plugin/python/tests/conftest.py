@@ -1,0 +1,71 @@
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from pyspark.sql import SparkSession
+
+import sparkframes as sf
+from programs import main_queries
+from support import CHECKOUT, SHORT_LIVED_JVM, Clips
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _environment() -> None:
+    """Inherited by every JVM and Python that the tests start."""
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    os.environ["JAVA_TOOL_OPTIONS"] = SHORT_LIVED_JVM
+    os.environ["PYTHONPATH"] = str(Path(sf.__file__).parents[1])
+    os.environ["VMAF_MODEL_DIR"] = str(_vmaf_models())
+
+
+def _vmaf_models() -> Path:
+    shared = CHECKOUT.parent / "shared/vmaf-models"
+    if shared.is_dir():
+        return shared
+    fetch = [sys.executable, CHECKOUT / "executor-gpu/src/build/wheels.py", "vmaf-models"]
+    return Path(subprocess.check_output(fetch, text=True).strip())
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
+    session = sf.session(
+        master="local[2]",
+        conf={
+            "spark.ui.enabled": False,
+            "spark.ui.showConsoleProgress": False,
+            "spark.sql.shuffle.partitions": 2,
+            "spark.sql.warehouse.dir": tmp_path_factory.mktemp("warehouse"),
+        },
+    )
+    yield session
+    session.stop()
+
+
+@pytest.fixture(scope="session")
+def clips(spark: SparkSession, tmp_path_factory: pytest.TempPathFactory) -> Clips:
+    # The name has what would break a path that was pasted into SQL.
+    folder = tmp_path_factory.mktemp("clips") / "it's é :value0 $HOME"
+    folder.mkdir()
+
+    def write(name: str, bit_rate: int) -> Path:
+        jvm = spark._jvm
+        cuts = spark.sparkContext._gateway.new_array(jvm.int, 1)
+        cuts[0] = 20
+        clip = jvm.sparkframes.internal.clip.SyntheticClip.of(160, 90).frames(40).cuts(cuts)
+        clip.bitRate(bit_rate).writeTo(jvm.java.io.File(str(folder / name)).toPath())
+        return folder / name
+
+    return Clips(folder, write("reference.mp4", 800_000), write("distorted.mp4", 60_000))
+
+
+@pytest.fixture(scope="session")
+def local_answer(spark: SparkSession, clips: Clips) -> dict[str, object]:
+    """What programs/main_queries.py must print on any Spark: the answers of a local session."""
+    queries = main_queries.in_sql(spark, clips.folder)
+    assert queries["scores"][0] == 40
+    assert len(queries["means"]) == 2
+    close = {name: pytest.approx(values, rel=1e-9) for name, values in queries.items()}
+    return {"sql": close, "python": close, "rest": main_queries.the_rest(spark, clips.folder)}

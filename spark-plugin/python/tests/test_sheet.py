@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+from PIL import Image
+from pyspark.sql import functions as F
+
+import sparkframes as sf
+
+
+def test_tiles_are_the_frames_in_the_order_of_the_rows(spark, clips, tmp_path):
+    table = sf.read(spark, clips.reference, every=10).orderBy(F.desc("frame_index"))
+    sheet = sf.show(table, limit=3, columns=2, width=160)
+    assert sheet.captions == [
+        ["reference.mp4", f"frame_index {index}", f"time_s {index / 25}"] for index in (30, 20, 10)
+    ]
+    sheet.save(tmp_path / "sheet.png")
+    second = table.where("frame_index = 20").select(sf.frame_convert("frame", "rgb24")).first()[0]
+    with Image.open(tmp_path / "sheet.png") as saved:
+        np.testing.assert_array_equal(np.asarray(saved)[6:96, 172:332], sf.to_numpy(second))
+
+
+def test_frame_columns_lie_side_by_side_and_null_is_blank(spark, clips):
+    table = sf.read(spark, clips.reference, indices=[0]).select("previous_frame", "frame")
+    sheet = sf.show(table, width=80)
+    assert sheet.captions == [["previous_frame"], ["frame"]]
+    pixels = np.asarray(sheet.image)[6:51]
+    assert pixels[:, 6:86, 0].std() == 0 < pixels[:, 92:172, 0].std()
+
+
+def test_images_are_decoded(spark, clips):
+    table = sf.read(spark, clips.reference, indices=[0])
+    images = table.select(sf.frame_encode(sf.frame_convert("frame", "rgb24"), "png").alias("a.b"))
+    assert sf.show(images).image == sf.show(table, "frame", captions=[]).image
+
+
+def test_no_rows_and_mistakes(spark, clips):
+    table = sf.read(spark, clips.reference)
+    assert sf.show(table.where("false")).captions == []
+    with pytest.raises(ValueError, match="column of frames or images, and was given path"):
+        sf.show(table.select("path"))
+    with pytest.raises(ValueError, match="100 million pixels"):
+        sf.show(table, limit=100_000)
