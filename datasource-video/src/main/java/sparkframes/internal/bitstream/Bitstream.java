@@ -23,6 +23,11 @@ public interface Bitstream {
    */
   PacketInfo inspect(ByteBuffer packet, int sizeBytes);
 
+  /** Whether part of a whole packet was overwritten in a way that a decoder may not notice. */
+  default boolean hasHole(ByteBuffer packet) {
+    return false;
+  }
+
   /** The build of x264 that signed a packet seen so far, or -1. */
   default int x264Build() {
     return -1;

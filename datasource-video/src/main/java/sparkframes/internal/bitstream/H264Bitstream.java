@@ -35,6 +35,11 @@ final class H264Bitstream implements Bitstream {
   }
 
   @Override
+  public boolean hasHole(ByteBuffer packet) {
+    return framing.hasZerosWithin(packet, H264Bitstream::isSlice);
+  }
+
+  @Override
   public PacketInfo inspect(ByteBuffer packet, int sizeBytes) {
     List<ByteBuffer> units = new ArrayList<>();
     if (!framing.split(packet, sizeBytes, H264Bitstream::isSlice, units)) {

@@ -36,6 +36,11 @@ final class HevcBitstream implements Bitstream {
   }
 
   @Override
+  public boolean hasHole(ByteBuffer packet) {
+    return framing.hasZerosWithin(packet, HevcBitstream::isSlice);
+  }
+
+  @Override
   public PacketInfo inspect(ByteBuffer packet, int sizeBytes) {
     List<ByteBuffer> units = new ArrayList<>();
     if (!framing.split(packet, sizeBytes, unit -> isBaseLayer(unit) && isSlice(unit), units)) {

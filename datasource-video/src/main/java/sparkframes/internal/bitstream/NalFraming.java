@@ -95,6 +95,29 @@ public final class NalFraming {
     return true;
   }
 
+  /**
+   * Whether a slice has a run of zeros inside it, as an unfinished download or a bad sector leaves.
+   * No encoder writes three in a row there; at a unit's end they can be padding.
+   */
+  boolean hasZerosWithin(ByteBuffer packet, Predicate<ByteBuffer> isSlice) {
+    List<ByteBuffer> units = new ArrayList<>();
+    split(packet, packet.limit(), isSlice, units);
+    for (ByteBuffer unit : units) {
+      int end = isSlice.test(unit) ? unit.limit() : 0;
+      for (int at = 0; at + Long.BYTES < end; at += Long.BYTES) {
+        if (unit.getLong(at) == 0) {
+          while (at < end && unit.get(at) == 0) {
+            at++;
+          }
+          if (at < end && (lengthBytes != START_CODES || unit.get(at) != START_CODE)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
   /** Units framed so that they can stand in front of a packet. */
   Bytes frame(List<ByteBuffer> units) {
     if (units.isEmpty()) {

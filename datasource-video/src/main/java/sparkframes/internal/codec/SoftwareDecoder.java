@@ -83,11 +83,16 @@ public final class SoftwareDecoder implements Resource {
     context.thread_count(threads).thread_type(AVCodecContext.FF_THREAD_FRAME);
     // With threads, a picture can be given out before another thread has marked it.
     if (threads > 1 || !MARKS_DAMAGE.contains(parameters.codecId())) {
-      context.err_recognition(AV_EF_EXPLODE);
+      context.err_recognition(AV_EF_EXPLODE | AV_EF_CRCCHECK);
     }
     if (x264Build >= 0) {
       av_opt_set_int(context, "x264_build", x264Build, AV_OPT_SEARCH_CHILDREN);
     }
+  }
+
+  /** Whether overwritten picture data nearly always shows as an error, rather than as garbage. */
+  public static boolean noticesDamage(CodecParameters parameters) {
+    return MARKS_DAMAGE.contains(parameters.codecId()) || parameters.codecId() == AV_CODEC_ID_AV1;
   }
 
   /** Leaves out work that changes only pixels, for callers that just count pictures. */

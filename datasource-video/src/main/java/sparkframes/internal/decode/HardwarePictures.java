@@ -64,6 +64,16 @@ final class HardwarePictures implements PictureDecoder, HardwareDecoder.Output {
   }
 
   @Override
+  public boolean blamesRightPacket() {
+    return true;
+  }
+
+  @Override
+  public boolean goesOnAfterError() {
+    return false;
+  }
+
+  @Override
   public Optional<String> send(Packet packet, int number, PacketInfo info, Pictures pictures) {
     receiver = pictures;
     boolean isFirst = signature == null;

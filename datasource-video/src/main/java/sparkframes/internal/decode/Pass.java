@@ -29,8 +29,16 @@ final class Pass implements PictureDecoder.Pictures, Resource {
 
   private static final String LOST = "a picture is missing or out of order";
 
+  private static final String REPAIRED = "a picture does not decode";
+  private static final String HOLE = "part of a picture was overwritten with zeros";
+
   /** The earliest packet that is known to be bad. */
-  record Fault(int packet, String cause) {}
+  record Fault(int packet, String cause) {
+    /** Whether the picture itself was found bad, as against refused or lost by the decoder. */
+    boolean isInPicture() {
+      return cause.equals(REPAIRED) || cause.equals(HOLE);
+    }
+  }
 
   private record Held(int number, int packet, Frame frame) {}
 
@@ -40,22 +48,21 @@ final class Pass implements PictureDecoder.Pictures, Resource {
   private final Delivery delivery;
   private final int gop;
   private final Run run;
-  private final boolean salvages;
+  private final PictureDecoder decoder;
   private final TreeSet<Integer> outstanding = new TreeSet<>();
   private final Deque<Held> held = new ArrayDeque<>();
   private int expectedFrame;
   private int undeliveredFrame;
   private @Nullable Fault fault;
 
-  /** With {@code salvages}, frames from before a fault are still delivered after it is seen. */
-  Pass(Reading reading, Delivery delivery, int gop, Run run, boolean salvages) {
+  Pass(Reading reading, Delivery delivery, int gop, Run run, PictureDecoder decoder) {
     this.gops = reading.index().gops();
     this.packets = reading.index().packets();
     this.wanted = reading.wanted();
     this.delivery = delivery;
     this.gop = gop;
     this.run = run;
-    this.salvages = salvages;
+    this.decoder = decoder;
     expectedFrame = run.firstFrame();
     undeliveredFrame = run.firstFrame();
   }
@@ -66,7 +73,7 @@ final class Pass implements PictureDecoder.Pictures, Resource {
   }
 
   /** Empty if all of the run was delivered. */
-  Optional<Fault> decode(PacketCursor cursor, Bitstream bitstream, PictureDecoder decoder) {
+  Optional<Fault> decode(PacketCursor cursor, Bitstream bitstream) {
     int first = gops.firstPacket(gop);
     int last = lastPacket();
     for (int number = first; number <= last && fault == null; number++) {
@@ -76,8 +83,13 @@ final class Pass implements PictureDecoder.Pictures, Resource {
         packet.prepend(packets.headersFor(number));
       }
       PacketInfo info = bitstream.inspect(packet.bytes(), packet.sizeBytes());
-      if (packet.sizeBytes() > 0 && !canSkip(number, info)) {
-        send(decoder, packet, number, info);
+      if (packet.sizeBytes() == 0 || canSkip(number, info)) {
+        continue;
+      }
+      if (bitstream.hasHole(packet.bytes()) && !gops.isLeading(number, gop)) {
+        fail(number, HOLE);
+      } else {
+        send(packet, number, info);
       }
     }
     Optional<String> error = decoder.drain(this);
@@ -104,7 +116,7 @@ final class Pass implements PictureDecoder.Pictures, Resource {
     boolean known = tag >= 0 && tag < packets.count();
     int packet = (int) tag;
     if (known && damaged && !gops.isLeading(packet, gop)) {
-      fail(packet, "a picture does not decode");
+      fail(packet, REPAIRED);
     }
     int number = known && outstanding.remove(packet) ? gops.frameOf(packet) : -1;
     failOvertaken(number);
@@ -135,7 +147,7 @@ final class Pass implements PictureDecoder.Pictures, Resource {
             || (info.role() == Role.LEADING_REFERENCE && gops.isLeading(number, gop)));
   }
 
-  private void send(PictureDecoder decoder, Packet packet, int number, PacketInfo info) {
+  private void send(Packet packet, int number, PacketInfo info) {
     boolean leading = gops.isLeading(number, gop);
     boolean givesFrame = gops.frameOf(number) >= 0;
     if (givesFrame && !leading) {
@@ -143,7 +155,7 @@ final class Pass implements PictureDecoder.Pictures, Resource {
     }
     Optional<String> error = decoder.send(packet, number, info, this);
     boolean harmless = leading || (!givesFrame && info.content() == Content.NOTHING);
-    if (error.isPresent() && (!harmless || !salvages)) {
+    if (error.isPresent() && !(harmless && decoder.goesOnAfterError())) {
       fail(number, error.get());
     } else if (outstanding.size() > MOST_OUTSTANDING) {
       fail(outstanding.first(), LOST);
@@ -175,7 +187,7 @@ final class Pass implements PictureDecoder.Pictures, Resource {
 
   private boolean isCleared(int packet) {
     return (outstanding.isEmpty() || outstanding.first() > packet)
-        && (fault == null || (salvages && packet < fault.packet()));
+        && (fault == null || (decoder.blamesRightPacket() && packet < fault.packet()));
   }
 
   @Override

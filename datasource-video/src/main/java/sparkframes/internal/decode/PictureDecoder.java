@@ -18,6 +18,12 @@ interface PictureDecoder extends Resource {
     void accept(long packet, @Nullable Frame frame, boolean damaged);
   }
 
+  /** False where an error surfaces some packets after its cause. */
+  boolean blamesRightPacket();
+
+  /** Whether the packets after one that was refused are still decoded. */
+  boolean goesOnAfterError();
+
   /** Feeds a packet, and says why if it was refused. */
   Optional<String> send(Packet packet, int number, PacketInfo info, Pictures pictures);
 

@@ -1,5 +1,6 @@
 package sparkframes.internal.decode;
 
+import sparkframes.internal.codec.SoftwareDecoder;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ import sparkframes.internal.runtime.Counter;
 
 /**
  * Decodes one lane's runs with the fastest decoder at hand. Where that one stumbles, the GOP is
- * decoded again by FFmpeg on one thread, so what counts as damage does not depend on the decoder.
+ * decoded again by FFmpeg on one thread, which tells damage from a shortcoming of the decoder.
  */
 final class RunDecoder implements Resource {
   private final Reading reading;
@@ -68,8 +69,8 @@ final class RunDecoder implements Resource {
     if (software == null) {
       software = new SoftwarePictures(reading, SoftwarePictures.threadsFor(reading));
     }
-    boolean careful = !software.isThreaded();
-    Optional<Pass.Fault> fault = pass(run, software, careful);
+    boolean careful = software.blamesRightPacket();
+    Optional<Pass.Fault> fault = pass(run, software);
     if (fault.isPresent()) {
       closeSoftware();
       if (careful) {
@@ -87,7 +88,7 @@ final class RunDecoder implements Resource {
     }
     Optional<Pass.Fault> fault;
     try {
-      fault = pass(run, hardware, policy.isHardwareOnly());
+      fault = pass(run, hardware);
     } catch (FramesException e) {
       if (e.code() != ErrorCode.UNSUPPORTED_FORMAT && e.code() != ErrorCode.OUT_OF_MEMORY) {
         throw e;
@@ -102,7 +103,11 @@ final class RunDecoder implements Resource {
     }
     if (fault.isPresent()) {
       closeHardware();
-      if (policy.isHardwareOnly()) {
+      // Where FFmpeg would decode a broken picture without a word, the engine's word stands.
+      boolean noSecondOpinion =
+          fault.get().isInPicture()
+              && !SoftwareDecoder.noticesDamage(reading.index().decoderParameters());
+      if (policy.isHardwareOnly() || noSecondOpinion) {
         skipPast(fault.get());
       } else {
         policy.fallBack(reading.source().name(), ErrorCode.CORRUPT_INPUT, fault.get().cause());
@@ -115,15 +120,15 @@ final class RunDecoder implements Resource {
     int end = gops.firstFrame(gops.containing(next) + 1);
     Run rest = new Run(next, Math.min(run.lastFrame(), end - 1));
     try (SoftwarePictures careful = new SoftwarePictures(reading, 1)) {
-      pass(rest, careful, true).ifPresent(this::skipPast);
+      pass(rest, careful).ifPresent(this::skipPast);
     }
   }
 
-  private Optional<Pass.Fault> pass(Run run, PictureDecoder decoder, boolean salvages) {
+  private Optional<Pass.Fault> pass(Run run, PictureDecoder decoder) {
     Run rest = new Run(next, run.lastFrame());
-    Pass pass = new Pass(reading, delivery, trueStart(gops.containing(next)), rest, salvages);
+    Pass pass = new Pass(reading, delivery, trueStart(gops.containing(next)), rest, decoder);
     try (pass) {
-      return pass.decode(cursor, bitstream, decoder);
+      return pass.decode(cursor, bitstream);
     } finally {
       next = pass.undeliveredFrame();
     }

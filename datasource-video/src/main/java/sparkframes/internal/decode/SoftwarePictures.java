@@ -51,9 +51,14 @@ final class SoftwarePictures implements PictureDecoder {
     return (int) Math.max(1, Math.min(MOST_THREADS, Math.min(share, fitting)));
   }
 
-  /** With threads, an error comes some packets after its cause. */
-  boolean isThreaded() {
-    return threads > 1;
+  @Override
+  public boolean blamesRightPacket() {
+    return threads == 1;
+  }
+
+  @Override
+  public boolean goesOnAfterError() {
+    return threads == 1;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package sparkframes.internal.index;
 
+import java.util.Comparator;
+import sparkframes.internal.codec.SoftwareDecoder;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_MPEG4;
 
 import java.util.ArrayList;
@@ -31,6 +33,9 @@ final class Survey {
 
   private static final String ENDS_EARLY = "the file ends before its video does";
 
+  private static final String INCOMPLETE = "part of a packet is missing";
+  private static final String BROKEN_HEADERS = "a packet's headers are broken";
+
   /** Packets are missing before this one; or it is itself incomplete, if {@code spoilsPacket}. */
   record Gap(int packet, boolean spoilsPacket, String cause) {}
 
@@ -60,6 +65,7 @@ final class Survey {
   private final RangedInput input;
   private final Demuxer demuxer;
   private final HeaderHistory history = new HeaderHistory();
+  private boolean seenKey;
   private long latestPts = Packet.NO_TIME;
 
   private Survey(RangedInput input, Demuxer demuxer) {
@@ -111,9 +117,9 @@ final class Survey {
           "%s has more than the limit of %d frames.".formatted(input.name(), MOST_PACKETS));
     }
     int number = packets.add(packet, bitstream != Bitstream.OPAQUE && demuxer.isAsListed(packet));
-    demuxer.takeComplaint().ifPresent(cause -> gaps.add(new Gap(number, false, cause)));
+    demuxer.takeComplaint().ifPresent(cause -> gaps.add(gapBefore(number, cause)));
     if (packet.isFlaggedCorrupt()) {
-      gaps.add(new Gap(number, true, "part of a packet is missing"));
+      gaps.add(new Gap(number, true, INCOMPLETE));
     }
     reconfigures |= packet.changesDecoder();
     if (!packet.isCutOut() && packet.pts() >= latestPts) {
@@ -121,6 +127,13 @@ final class Survey {
       lastDurationTicks = packet.duration();
     }
     return true;
+  }
+
+  /** Damage that reaches a packet's header has usually begun in the packet before. */
+  private Gap gapBefore(int packet, String cause) {
+    return packet == 0 || SoftwareDecoder.noticesDamage(header.parameters())
+        ? new Gap(packet, false, cause)
+        : new Gap(packet - 1, true, cause);
   }
 
   private void inspect(Packet packet, @Nullable PictureParser parser) {
@@ -143,6 +156,11 @@ final class Survey {
     packets.set(
         number, Mark.SHOWN, content != Content.NOTHING && content != Content.HIDDEN_PICTURE);
     packets.set(number, Mark.MALFORMED, content == Content.MALFORMED);
+    if (content == Content.MALFORMED && seenKey && !SoftwareDecoder.noticesDamage(header.parameters())) {
+      gaps.add(gapBefore(number, BROKEN_HEADERS));
+      gaps.add(new Gap(number, true, BROKEN_HEADERS));
+    }
+    seenKey |= info.key();
     packets.set(number, Mark.KEY, info.key());
     packets.set(number, Mark.CLOSED, info.role() == Role.CLOSED_START);
     boolean isNewSequence = history.add(info);
@@ -156,20 +174,20 @@ final class Survey {
 
   private Survey finish() {
     int count = packets.count();
-    boolean lastIsPartial = gaps.removeIf(gap -> gap.spoilsPacket() && gap.packet() == count - 1);
+    boolean lastIsPartial = gaps.remove(new Gap(count - 1, true, INCOMPLETE));
     if (lastIsPartial || (!header.isMp4() && DeclaredSize.of(input) > input.sizeBytes())) {
       truncation = ENDS_EARLY;
     }
     packets.trimTo(lastIsPartial ? count - 1 : count);
     gaps.removeIf(gap -> gap.packet() >= packets.count() || isJoint(gap));
+    gaps.sort(Comparator.comparingInt(Gap::packet).thenComparing(Gap::spoilsPacket));
     predictable &= !reconfigures && !splitsFrames;
     return this;
   }
 
   /** Transport streams that were joined end to end have a false break in their packet counters. */
   private boolean isJoint(Gap gap) {
-    return gap.spoilsPacket()
-        && header.container().equals("mpegts")
+    return gap.cause().equals(INCOMPLETE) && header.container().equals("mpegts")
         && IntStream.range(gap.packet() + 1, Math.min(gap.packet() + 3, packets.count()))
             .anyMatch(packet -> packets.has(packet, Mark.KEY));
   }

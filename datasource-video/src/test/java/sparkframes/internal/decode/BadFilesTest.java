@@ -64,6 +64,19 @@ class BadFilesTest {
   }
 
   @Test
+  void zerosInsideASliceAreDamageWhateverTheDecoderMakesOfThem() throws IOException {
+    Path clean = SyntheticClip.of(160, 128).frames(20).writeTo(folder.resolve("clean.mp4"));
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      byte[] bytes = Files.readAllBytes(clean);
+      int start = (int) rig.open(clean).index().packets().position(14) + 40;
+      Arrays.fill(bytes, start, start + 16, (byte) 0);
+      assertThat(rig.read(rig.open(VideoSource.bytes(bytes, "holed"))).damage())
+          .containsExactly(
+              new Damage("holed", 14, "part of a picture was overwritten with zeros"));
+    }
+  }
+
+  @Test
   void aDecoderWithThreadsFindsTheSameDamage() throws IOException {
     SyntheticClip clip = SyntheticClip.of(640, 360).frames(90).gop(30).bitRate(500_000);
     Path clean = clip.writeTo(folder.resolve("clean.mp4"));
