@@ -33,6 +33,8 @@ public record TableColumns(StructType schema, StructType partitionSchema) {
       Optional<VideoColumn> column = VideoColumn.named(field.name());
       if (column.isEmpty()) {
         partitionSchema = partitionSchema.add(field.name(), field.dataType());
+      } else if (VideoColumn.HIDDEN.contains(column.get())) {
+        throw invalid(field.name() + " exists when a query names it, and cannot be in a schema");
       } else if (!column.get().type().sameType(field.dataType())) {
         throw invalid(
             "the column %s is %s, not %s"

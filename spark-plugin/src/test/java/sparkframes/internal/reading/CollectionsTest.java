@@ -1,5 +1,7 @@
 package sparkframes.internal.reading;
 
+import sparkframes.internal.error.ErrorCode;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -138,6 +140,9 @@ class CollectionsTest {
                 () -> spark.session().read().format("video").load(folder + "/*.mkv").count()))
         .hasMessageEndingWith("No file matches " + folder + "/*.mkv.");
     assertThat(names(folder, "")).isEmpty();
+    String lenient = "SELECT count(*) FROM read_video(array('%s/gone.mp4', '%s'), ignoreMissingFiles => true)";
+    assertThat(spark.run(lenient, folder, clip).<Long>value()).isEqualTo(10);
+    assertThat(spark.failureOf(lenient, folder, "nowhere").code()).isEqualTo(ErrorCode.FILE_NOT_FOUND);
   }
 
   @Test

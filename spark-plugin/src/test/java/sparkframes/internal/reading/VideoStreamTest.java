@@ -1,5 +1,11 @@
 package sparkframes.internal.reading;
 
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import sparkframes.testing.TestDevice;
+import sparkframes.internal.scan.read.VideoColumn;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -34,15 +40,18 @@ import sparkframes.testing.TestSpark;
 class VideoStreamTest {
   @TempDir Path folder;
 
-  private final TestSpark spark = TestSpark.onCpu();
+  private TestSpark spark;
 
   @AfterEach
   void closeSession() {
-    spark.close();
+    if (spark != null) {
+ spark.close();
+}
   }
 
   @Test
   void readsEachFileOnceAcrossRestarts() throws Exception {
+ spark = TestSpark.onCpu();
     addClip("day=1/c.mp4", 1);
     addClip("day=1/b.mp4", 2);
     addClip("day=2/a.mp4", 3);
@@ -65,24 +74,26 @@ class VideoStreamTest {
         .hasMessageContaining("its version is 'v2', and this release reads v1");
   }
 
-  @Test
-  void runsFunctionsInTheColumnarOperatorAsFilesArrive() throws Exception {
+  @ParameterizedTest
+@EnumSource(names = {"CPU", "CUDA"})
+void runsFunctionsInTheColumnarOperatorAsFilesArrive(TestDevice device) throws Exception {
+ spark = TestSpark.on(device);
     Files.createDirectory(folder.resolve("in"));
-    String[] columns = {"frame_index", "frame_mean(frame)", "scene_score", "previous_frame.width"};
+    String[] columns = {"day", "frame_index", "frame_mean(frame)", "scene_score", "previous_frame.width"};
     StreamingQuery query =
         spark
             .session()
             .readStream()
             .format("video")
             .option("every", 2)
-            .load(folder + "/in/*.mp4")
+            .schema(VideoColumn.schemaOf(VideoColumn.VISIBLE).add("day", "int")).load(folder + "/in")
             .selectExpr(columns)
             .writeStream()
             .format("memory")
             .queryName("arrived")
             .start();
     try {
-      Path clip = addClip("clip.mp4", 1);
+      addClip("day=7/clip.mp4", 1);
       while (spark.run("SELECT * FROM arrived").rows().isEmpty() && query.isActive()) {
         query.processAllAvailable();
       }
@@ -91,8 +102,7 @@ class VideoStreamTest {
           .isEqualTo(
               spark
                   .run(
-                      "SELECT %s FROM read_video('%s', every => 2)",
-                      String.join(",", columns), clip)
+                      "SELECT %s FROM read_video('%s/in', every => 2)", String.join(",", columns), folder)
                   .rows());
       java.io.ByteArrayOutputStream plan = new java.io.ByteArrayOutputStream();
       scala.Console.withOut(
@@ -111,6 +121,7 @@ class VideoStreamTest {
 
   @Test
   void theLogStaysShortAndForgetsNoFile() throws IOException {
+ spark = TestSpark.onCpu();
     Path in = Files.createDirectory(folder.resolve("in"));
     for (int number = 0; number < 45; number++) {
       Files.createFile(in.resolve(number + ".mp4"));

@@ -32,11 +32,13 @@ record Roots(Map<Path, FileStatus> found, List<String> unmatched) {
           paths.stream()
               .map(path -> CompletableFuture.supplyAsync(() -> lookUp(path, hadoop), pool))
               .toList();
-      for (int position = 0; position < paths.size(); position++) {
+      lookups.forEach(
+          lookup -> lookup.join().forEach(status -> roots.found.put(status.getPath(), status)));
+      // Where nothing at all is found, the path is more likely mistyped than deleted.
+      boolean mayBeMissing = ignoreMissing && !roots.found.isEmpty();
+      for (int position = 0; position < paths.size() && !mayBeMissing; position++) {
         String path = paths.get(position);
-        List<FileStatus> matches = lookups.get(position).join();
-        matches.forEach(status -> roots.found.put(status.getPath(), status));
-        if (matches.isEmpty() && !ignoreMissing) {
+        if (lookups.get(position).join().isEmpty()) {
           if (!Glob.isPattern(path)) {
             throw new FramesException(ErrorCode.FILE_NOT_FOUND, path + " does not exist.");
           }
