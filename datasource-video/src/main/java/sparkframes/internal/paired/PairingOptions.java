@@ -81,7 +81,7 @@ public record PairingOptions(
         values.hadoopSettings());
   }
 
-  int offsetOrZero() {
+  public int offsetOrZero() {
     return offset == null ? 0 : offset;
   }
 

@@ -47,7 +47,7 @@ public record SourceOptions(
           "external",
           "transient_lastDdlTime");
 
-  static SourceOptions parse(Map<String, String> given) {
+  public static SourceOptions parse(Map<String, String> given) {
     Map<String, String> own = new HashMap<>(given);
     own.keySet().removeAll(TABLE_PROPERTIES);
     OptionValues options = new OptionValues("video", own, ALL_NAMES);

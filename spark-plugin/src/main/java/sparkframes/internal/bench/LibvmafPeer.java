@@ -1,5 +1,6 @@
 package sparkframes.internal.bench;
 
+import sparkframes.internal.command.Programs;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
-import sparkframes.internal.bench.suite.Programs;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.frame.Frame;

@@ -1,5 +1,6 @@
 package sparkframes.internal.command;
 
+import sparkframes.internal.jobs.ExtractCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -25,7 +26,7 @@ import sparkframes.internal.command.sql.SqlCommand;
     subcommands = {
       DemoCommand.class,
       QualityCommand.class,
-      SqlCommand.class,
+      ExtractCommand.class, SqlCommand.class,
       DoctorCommand.class,
       BenchCommand.class,
     })

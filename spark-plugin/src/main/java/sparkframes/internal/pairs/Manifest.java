@@ -1,5 +1,6 @@
 package sparkframes.internal.pairs;
 
+import sparkframes.internal.scan.files.Globs;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -54,7 +55,7 @@ final class Manifest {
     if (signature.equals("PAR1")) {
       return spark
           .read()
-          .parquet(file.getPath().toString().replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0"));
+          .parquet(Globs.escape(file.getPath()));
     }
     if (signature.equals("PK\3\4") || signature.startsWith("\u00d0\u00cf")) {
       throw invalid(name, "is a workbook or an archive; save the sheet as CSV");

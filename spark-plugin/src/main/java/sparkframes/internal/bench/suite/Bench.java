@@ -1,5 +1,6 @@
 package sparkframes.internal.bench.suite;
 
+import sparkframes.internal.command.Programs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

@@ -1,5 +1,6 @@
 package sparkframes.internal.bench.suite;
 
+import sparkframes.internal.command.Programs;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;

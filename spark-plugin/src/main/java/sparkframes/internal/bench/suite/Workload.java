@@ -1,5 +1,6 @@
 package sparkframes.internal.bench.suite;
 
+import sparkframes.internal.command.Programs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -16,6 +16,21 @@ public enum Pool {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  /** The same as an aggregate over a column. */
+  public String sql(String column) {
+    return switch (this) {
+      case MEAN -> "avg(" + column + ")";
+      case HARMONIC_MEAN -> "harmonic_mean(" + column + ")";
+      case MIN -> "min(" + column + ")";
+      case P1 -> "percentile(" + column + ", 0.01)";
+    };
+  }
+
+  /** What {@code --fail-under} says of a rendition that fails it. */
+  public String tooLow(String rendition, double score, double leastScore) {
+    return String.format(Locale.ROOT, "%s has a VMAF %s of %.4f, under %s.", rendition, label(), score, leastScore);
+  }
+
   /** There must be at least one score. */
   public double of(double[] scores) {
     return switch (this) {

@@ -1,5 +1,7 @@
 package sparkframes.internal.command.quality;
 
+import sparkframes.internal.jobs.QualityJob;
+import sparkframes.internal.jobs.JobFlags;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,6 +48,11 @@ public final class QualityCommand implements Callable<Integer> {
       description = "The reference, then the encodes: files, folders or globs.")
   private List<String> files = new ArrayList<>();
 
+  @Option(names = "--pairs", paramLabel = "MANIFEST", description = "Score a manifest into --out; a rerun takes only what is new.")
+  private @Nullable String manifest;
+
+  @Mixin private JobFlags jobFlags = new JobFlags();
+
   @Mixin private QualityFlags flags = new QualityFlags();
 
   @Option(
@@ -77,7 +84,29 @@ public final class QualityCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    checkUsage();
+    checkOptions();
+    return manifest == null ? scoreLadder() : scoreManifest(manifest);
+  }
+
+  private int scoreManifest(String name) {
+    if (!files.isEmpty() || !jobFlags.hasFolder() || report != null || format != Format.TABLE) {
+      throw wrongUsage("--pairs needs --out DIR, and takes no videos, --report or --format");
+    }
+    if (!flags.options().getOrDefault("on_error", "row").equalsIgnoreCase("row")) {
+      throw wrongUsage("--pairs records every failure, so --on-error can only be row");
+    }
+    try (CommandSession session = sparkOptions.start()) {
+      QualityJob job = new QualityJob(session.spark(), name, flags.options());
+      return jobFlags.run(spec.commandLine(), session, job, "pairs", output -> {
+        List<String> low = leastScore == null ? List.of() : job.scoresUnder(leastScore, pool, output);
+        low.forEach(sentence -> spec.commandLine().getErr().println("spark-frames: " + sentence));
+        return low.isEmpty() ? ExitStatus.SUCCESS : ExitStatus.SCORE_TOO_LOW;
+      });
+    }
+  }
+
+  private int scoreLadder() {
+    checkLadderUsage();
     LadderQuery query =
         new LadderQuery(
             files.get(0),
@@ -96,14 +125,18 @@ public final class QualityCommand implements Callable<Integer> {
     }
   }
 
-  private void checkUsage() {
+  private void checkLadderUsage() {
+ if (jobFlags.hasFolder()) { throw wrongUsage("--out goes with --pairs"); }
     if (files.size() < 2) {
       throw wrongUsage("Give a REFERENCE and at least one DISTORTED video");
     }
     if (format == Format.LIBVMAF_JSON && files.size() > 2) {
       throw oneLogOneVideo(files.size() - 1);
     }
-    PairingOptions options;
+    }
+
+ private void checkOptions() {
+ PairingOptions options;
     try {
       options = PairingOptions.parse(flags.options());
     } catch (FramesException e) {
@@ -154,13 +187,7 @@ public final class QualityCommand implements Callable<Integer> {
       }
       Optional<Double> score = rendition.pooled("vmaf", pool);
       if (leastScore != null && score.isPresent() && !(score.get() >= leastScore)) {
-        err.printf(
-            Locale.ROOT,
-            "spark-frames: %s has a VMAF %s of %.4f, under %s.%n",
-            rendition.name(),
-            pool.label(),
-            score.get(),
-            leastScore);
+        err.println("spark-frames: " + pool.tooLow(rendition.name(), score.get(), leastScore));
         someTooLow = true;
       }
     }

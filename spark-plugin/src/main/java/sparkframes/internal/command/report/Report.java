@@ -85,7 +85,7 @@ public final class Report {
       return Files.writeString(file, page.markup());
     } catch (IOException e) {
       throw new FramesException(
-          ErrorCode.UNREADABLE_FILE, "Cannot write the report %s: %s.".formatted(file, e), e);
+          ErrorCode.OUTPUT_FAILURE, "Cannot write the report %s: %s.".formatted(file, e), e);
     }
   }
 

@@ -1,4 +1,4 @@
-package sparkframes.internal.bench.suite;
+package sparkframes.internal.command;
 
 import java.io.File;
 import java.io.IOException;
@@ -25,7 +25,7 @@ public final class Programs {
   }
 
   /** The command for a JVM like this one. */
-  static List<String> java(Class<?> mainClass, List<String> arguments) {
+  public static List<String> java(Class<?> mainClass, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
@@ -35,7 +35,7 @@ public final class Programs {
     return command;
   }
 
-  static boolean succeeds(List<String> command) {
+  public static boolean succeeds(List<String> command) {
     return start(quiet(command).redirectError(ProcessBuilder.Redirect.DISCARD))
             .onExit()
             .join()
@@ -43,18 +43,18 @@ public final class Programs {
         == 0;
   }
 
-  static ProcessBuilder quiet(List<String> command) {
+  public static ProcessBuilder quiet(List<String> command) {
     return new ProcessBuilder(command).inheritIO().redirectOutput(ProcessBuilder.Redirect.DISCARD);
   }
 
   /** Runs a program to its end, and gives the seconds that it took. */
-  static double run(ProcessBuilder program) {
+  public static double run(ProcessBuilder program) {
     long start = System.nanoTime();
     requireSuccess(start(program), program);
     return (System.nanoTime() - start) / 1e9;
   }
 
-  static Process start(ProcessBuilder program) {
+  public static Process start(ProcessBuilder program) {
     try {
       return program.start();
     } catch (IOException e) {
@@ -62,7 +62,7 @@ public final class Programs {
     }
   }
 
-  static void requireSuccess(Process process, ProcessBuilder program) {
+  public static void requireSuccess(Process process, ProcessBuilder program) {
     int status = process.onExit().join().exitValue();
     if (status != 0) {
       throw new FramesException(

@@ -1,0 +1,34 @@
+package sparkframes.internal.jobs;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** What a rerun-safe job computes. {@link JobRunner} decides for which inputs, and stores it. */
+public interface Job {
+  /** Everything that shapes the rows. An output folder takes only one such set, ever. */
+  Map<String, String> options();
+
+  /** The string column that ties a row of any table to its {@link Input#key()}. */
+  String keyColumn();
+
+  /** Inputs that are best processed together are neighbours. */
+  List<Input> inputs();
+
+  /** The rows of {@code frames}, and rows with an {@code error} column set for failures. */
+  Dataset<Row> results(List<Input> inputs);
+
+  /** The columns that stand beside {@code error} in the errors table. */
+  Dataset<Row> describe(List<Input> inputs);
+
+  /**
+   * The rows of {@code summary}, if the job has one.
+   *
+   * @param readable the inputs that are safe to open
+   * @param errors the key column and {@code error}
+   */
+  Optional<Dataset<Row>> summary(
+      List<Input> inputs, List<Input> readable, Dataset<Row> frames, Dataset<Row> errors);
+}

@@ -1,0 +1,201 @@
+package sparkframes.internal.jobs;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.udf;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF2;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.CollectionAccumulator;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.scan.options.OnError;
+
+/** Takes a job's new and changed inputs in batches, each of which is committed whole. */
+public final class JobRunner {
+  /** A batch is what a killed run loses, and what a rerun must probe. */
+  private static final int MOST_BATCH_INPUTS = 2000;
+
+  private static final long MOST_BATCH_BYTES = 16L << 30;
+
+  private final SparkSession spark;
+  private final Job job;
+  private final OutputFolder output;
+  private final Map<String, String> versions = new HashMap<>();
+  private final Map<String, String> errors = new HashMap<>();
+  private long rowsWritten;
+
+  public JobRunner(SparkSession spark, Job job, OutputFolder output) {
+    this.spark = spark;
+    this.job = job;
+    this.output = output;
+  }
+
+  /** With {@code retriesErrors}, inputs that failed are taken again although they are unchanged. */
+  public Outcome run(CrashProbe probe, boolean retriesErrors) {
+    output.read(OutputTable.INPUTS).ifPresent(ledger -> ledger.collectAsList().forEach(this::remember));
+    List<Input> all = job.inputs();
+    List<Input> pending =
+        all.stream()
+            .filter(
+                input ->
+                    !input.version().equals(versions.get(input.key()))
+                        || (retriesErrors && errors.containsKey(input.key())))
+            .toList();
+    Set<String> changed = pending.stream().map(Input::key).filter(versions::containsKey).collect(Collectors.toSet());
+    retract(changed);
+
+    Set<String> suspects = output.unfinishedAttempt();
+    Map<String, String> crashes = new HashMap<>();
+    isolate(pending.stream().filter(input -> suspects.contains(input.key())).toList(), probe, crashes);
+    if (!crashes.isEmpty()) {
+      store(pending.stream().filter(input -> crashes.containsKey(input.key())).toList(), crashes);
+    }
+    batches(pending.stream().filter(input -> !crashes.containsKey(input.key())).toList()).forEach(this::take);
+
+    List<String> standing = all.stream().map(input -> errors.get(input.key())).filter(Objects::nonNull).toList();
+    return new Outcome(all.size(), pending.size(), changed.size(), rowsWritten, standing);
+  }
+
+  private void remember(Row entry) {
+    versions.put(entry.getString(0), entry.getString(1));
+    if (!entry.isNullAt(2)) {
+      errors.put(entry.getString(0), entry.getString(2));
+    }
+  }
+
+  private void retract(Set<String> keys) {
+    if (keys.isEmpty()) {
+      return;
+    }
+    for (OutputTable table : OutputTable.values()) {
+      output.stageRemoval(table, job.keyColumn(), keys);
+    }
+    output.commit();
+    errors.keySet().removeAll(keys);
+  }
+
+  /** A run that was only killed costs one probe; each file that crashes costs a bisection. */
+  private static void isolate(List<Input> suspects, CrashProbe probe, Map<String, String> crashes) {
+    if (suspects.isEmpty() || !probe.crashes(suspects)) {
+      return;
+    }
+    if (suspects.size() == 1) {
+      crashes.put(suspects.get(0).key(), crashed(suspects.get(0)));
+    } else {
+      halves(suspects).forEach(half -> isolate(half, probe, crashes));
+    }
+  }
+
+  private void take(List<Input> batch) {
+    output.beginAttempt(batch);
+    try {
+      store(batch, Map.of());
+    } catch (Exception e) {
+      // Spark's exceptions are checked, though no Scala method declares them.
+      output.settle();
+      Optional<String> fault = faultOfInput(e, batch.get(0));
+      if (fault.isEmpty()) {
+        output.endAttempt();
+        throw e;
+      }
+      if (batch.size() == 1) {
+        store(batch, Map.of(batch.get(0).key(), fault.get()));
+      } else {
+        halves(batch).forEach(this::take);
+      }
+    }
+    output.endAttempt();
+  }
+
+  /** Inputs that are known to fail are recorded without being opened. */
+  private void store(List<Input> batch, Map<String, String> knownFailures) {
+    List<Input> readable = batch.stream().filter(input -> !knownFailures.containsKey(input.key())).toList();
+    Map<String, String> failures = new HashMap<>(knownFailures);
+    stageFrames(readable).forEach(failure -> failures.merge(failure.get(0), failure.get(1), JobRunner::least));
+    Dataset<Row> frames = output.readStaged(OutputTable.FRAMES);
+    List<Row> entries =
+        batch.stream().map(input -> RowFactory.create(input.key(), input.version(), failures.get(input.key()))).toList();
+    StructType columns = StructType.fromDDL(job.keyColumn() + " string, version string, error string");
+    Dataset<Row> ledger = spark.createDataFrame(entries, columns);
+    Dataset<Row> failed = ledger.drop("version").where(col("error").isNotNull());
+    // An empty table still needs one file, to have a schema.
+    if (!failures.isEmpty() || !output.has(OutputTable.ERRORS)) {
+      output.stage(OutputTable.ERRORS, job.describe(batch).join(failed, job.keyColumn()).coalesce(1));
+    }
+    job.summary(batch, readable, frames, failed).ifPresent(rows -> output.stage(OutputTable.SUMMARY, rows.repartition(1)));
+    output.stage(OutputTable.INPUTS, ledger.coalesce(1));
+    long rowCount = frames.count();
+    output.commit();
+    rowsWritten += rowCount;
+    errors.putAll(failures);
+  }
+
+  /** Gives the key and message of each error row, which one pass sets aside as it writes. */
+  private List<List<String>> stageFrames(List<Input> inputs) {
+    CollectionAccumulator<List<String>> failures = spark.sparkContext().collectionAccumulator();
+    UDF2<String, String, Boolean> keepUnlessError =
+        (key, error) -> {
+          if (error != null) {
+            failures.add(List.of(key, error));
+          }
+          return error == null;
+        };
+    Column keep = udf(keepUnlessError, DataTypes.BooleanType).asNondeterministic().apply(col(job.keyColumn()), col("error"));
+    output.stage(OutputTable.FRAMES, job.results(inputs).where(keep).drop("error"));
+    return failures.value();
+  }
+
+  /** Empty for a failure that any input would have met, such as a full disk. */
+  private static Optional<String> faultOfInput(Throwable failure, Input input) {
+    for (Throwable link = failure; link != null; link = link.getCause()) {
+      if (link instanceof FramesException own) {
+        return Optional.of(input.name() + ": " + own.sentence()).filter(unused -> OnError.isFaultOfFile(own));
+      }
+    }
+    // On a cluster a crash takes an executor, and Spark gives up after its retries.
+    return String.valueOf(failure.getMessage()).contains("exited caused by one of the running tasks")
+        ? Optional.of(crashed(input))
+        : Optional.empty();
+  }
+
+  private static String crashed(Input input) {
+    return "Reading %s crashes the process, also when it is read alone.".formatted(input.name());
+  }
+
+  /** Tasks end in any order, and a rerun should record the same message. */
+  private static String least(String one, String other) {
+    return one.compareTo(other) <= 0 ? one : other;
+  }
+
+  private static List<List<Input>> halves(List<Input> inputs) {
+    return List.of(inputs.subList(0, inputs.size() / 2), inputs.subList(inputs.size() / 2, inputs.size()));
+  }
+
+  private static List<List<Input>> batches(List<Input> inputs) {
+    List<List<Input>> batches = new ArrayList<>();
+    int start = 0;
+    long bytes = 0;
+    for (int end = 1; end <= inputs.size(); end++) {
+      bytes += inputs.get(end - 1).sizeBytes();
+      if (end == inputs.size() || end - start == MOST_BATCH_INPUTS || bytes >= MOST_BATCH_BYTES) {
+        batches.add(inputs.subList(start, end));
+        start = end;
+        bytes = 0;
+      }
+    }
+    return batches;
+  }
+}

@@ -1,0 +1,144 @@
+package sparkframes.internal.jobs;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.scan.files.Globs;
+import sparkframes.internal.scan.files.HadoopConf;
+
+/**
+ * A job's tables, which change together or not at all. Spark writes new files to a staging folder;
+ * one small file then commits them, and whoever finds that file finishes moving them into place.
+ */
+public final class OutputFolder implements Resource {
+  private static final String STAGING = "_job/staging";
+  private static final String COMMIT = "_job/commit";
+  private static final String ATTEMPT = "_job/attempt";
+
+  private final SparkSession spark;
+  private final Storage storage;
+  private final RunLock lock;
+  private final List<String> replacedFiles = new ArrayList<>();
+
+  private OutputFolder(SparkSession spark, Storage storage, RunLock lock) {
+    this.spark = spark;
+    this.storage = storage;
+    this.lock = lock;
+  }
+
+  /** Locks the folder, checks the options, and finishes or drops what a killed run left. */
+  public static OutputFolder open(SparkSession spark, String folder, Map<String, String> options) {
+    Storage storage = Storage.at(folder, HadoopConf.of(spark, Map.of()));
+    JobRecord.requireOursOrEmpty(storage);
+    try (Scope onFailure = new Scope()) {
+      OutputFolder output = new OutputFolder(spark, storage, onFailure.own(RunLock.take(storage)));
+      JobRecord.claim(storage, options);
+      output.settle();
+      onFailure.keepAll();
+      return output;
+    }
+  }
+
+  /** Empty before the table's first commit. */
+  public Optional<Dataset<Row>> read(OutputTable table) {
+    return has(table) ? Optional.of(parquet(List.of(table.folder))) : Optional.empty();
+  }
+
+  boolean has(OutputTable table) {
+    return !dataFiles(table.folder).isEmpty();
+  }
+
+  void stage(OutputTable table, Dataset<Row> rows) {
+    rows.write().parquet(storage.path(staged(table)).toString());
+  }
+
+  Dataset<Row> readStaged(OutputTable table) {
+    return parquet(List.of(staged(table)));
+  }
+
+  /** Stages the files that hold these keys again, without their rows. */
+  void stageRemoval(OutputTable table, String keyColumn, Set<String> keys) {
+    if (!has(table)) {
+      return;
+    }
+    Dataset<Row> unwanted =
+        functions.broadcast(spark.createDataset(List.copyOf(keys), Encoders.STRING()).toDF(keyColumn));
+    List<String> files =
+        parquet(List.of(table.folder))
+            .select(functions.col(keyColumn), functions.col("_metadata.file_name"))
+            .join(unwanted, keyColumn, "left_semi")
+            .select("file_name")
+            .distinct()
+            .collectAsList()
+            .stream()
+            .map(row -> table.folder + "/" + row.getString(0))
+            .toList();
+    if (!files.isEmpty()) {
+      Dataset<Row> rows = parquet(files);
+      stage(table, rows.join(unwanted, rows.col(keyColumn).equalTo(unwanted.col(keyColumn)), "left_anti"));
+      replacedFiles.addAll(files);
+    }
+  }
+
+  void commit() {
+    lock.requireHeld();
+    storage.write(COMMIT, String.join("\n", replacedFiles));
+    settle();
+  }
+
+  /** Finishes a commit if there is one, and drops whatever else is staged. Safe to repeat. */
+  void settle() {
+    lock.requireHeld();
+    Optional<String> commit = storage.read(COMMIT);
+    if (commit.isPresent()) {
+      commit.get().lines().forEach(storage::delete);
+      for (OutputTable table : OutputTable.values()) {
+        for (String file : dataFiles(staged(table))) {
+          storage.move(staged(table) + "/" + file, table.folder + "/" + file);
+        }
+      }
+      storage.delete(COMMIT);
+    }
+    storage.delete(STAGING);
+    replacedFiles.clear();
+  }
+
+  /** The keys that were being read when an earlier run died. */
+  Set<String> unfinishedAttempt() {
+    return storage.read(ATTEMPT).map(KeyList::parse).orElse(Set.of());
+  }
+
+  void beginAttempt(List<Input> inputs) {
+    storage.write(ATTEMPT, KeyList.of(inputs));
+  }
+
+  void endAttempt() {
+    storage.delete(ATTEMPT);
+  }
+
+  @Override
+  public void close() {
+    lock.close();
+  }
+
+  private static String staged(OutputTable table) {
+    return STAGING + "/" + table.name();
+  }
+
+  private List<String> dataFiles(String folder) {
+    return storage.list(folder).stream().filter(name -> name.endsWith(".parquet") && !name.startsWith(".")).toList();
+  }
+
+  private Dataset<Row> parquet(List<String> names) {
+    return spark.read().parquet(names.stream().map(name -> Globs.escape(storage.path(name))).toArray(String[]::new));
+  }
+}

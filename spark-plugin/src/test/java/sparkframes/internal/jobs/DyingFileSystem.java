@@ -1,0 +1,65 @@
+package sparkframes.internal.jobs;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+
+/** The local disk as {@code dying:}, where a test can end a run at a chosen step. */
+public final class DyingFileSystem extends RawLocalFileSystem {
+  static final String SETTING = "fs.dying.impl=" + DyingFileSystem.class.getName();
+
+  /** An Error, so that no handler of ours tidies up, as none would after a kill. */
+  static final class Killed extends Error {
+    private static final long serialVersionUID = 1L;
+  }
+
+  /** The job's own renames and deletes that still succeed. */
+  static final AtomicInteger STEPS_LEFT = new AtomicInteger(Integer.MAX_VALUE);
+
+  static final AtomicInteger VIDEOS_OPENED = new AtomicInteger();
+
+  @Override
+  public URI getUri() {
+    return URI.create("dying:///");
+  }
+
+  @Override
+  public String getScheme() {
+    return "dying";
+  }
+
+  @Override
+  public FSDataInputStream open(Path file, int bufferSize) throws IOException {
+    if (file.getName().equals("crash.mp4")) {
+      Runtime.getRuntime().halt(134);
+    }
+    if (file.getName().endsWith(".mp4")) {
+      VIDEOS_OPENED.incrementAndGet();
+    }
+    return super.open(file, bufferSize);
+  }
+
+  @Override
+  public boolean rename(Path from, Path to) throws IOException {
+    step(from);
+    return super.rename(from, to);
+  }
+
+  @Override
+  public boolean delete(Path path, boolean recursive) throws IOException {
+    if (exists(path)) {
+      step(path);
+    }
+    return super.delete(path, recursive);
+  }
+
+  private static void step(Path path) {
+    boolean isSparksOwn = path.toString().matches(".*/(_temporary|\\.spark-staging).*");
+    if (!isSparksOwn && STEPS_LEFT.decrementAndGet() < 0) {
+      throw new Killed();
+    }
+  }
+}
