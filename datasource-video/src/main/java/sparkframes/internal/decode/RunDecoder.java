@@ -1,10 +1,10 @@
 package sparkframes.internal.decode;
 
-import sparkframes.internal.codec.SoftwareDecoder;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.bitstream.Bitstream;
+import sparkframes.internal.codec.SoftwareDecoder;
 import sparkframes.internal.codec.SoftwarePicture;
 import sparkframes.internal.demux.Packet;
 import sparkframes.internal.error.ErrorCode;

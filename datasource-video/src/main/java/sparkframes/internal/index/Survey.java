@@ -1,12 +1,11 @@
 package sparkframes.internal.index;
 
-import java.util.Comparator;
-import sparkframes.internal.codec.SoftwareDecoder;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_MPEG4;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -16,6 +15,7 @@ import sparkframes.internal.bitstream.PacketInfo;
 import sparkframes.internal.bitstream.PacketInfo.Content;
 import sparkframes.internal.bitstream.PacketInfo.Role;
 import sparkframes.internal.bitstream.PictureParser;
+import sparkframes.internal.codec.SoftwareDecoder;
 import sparkframes.internal.demux.Bytes;
 import sparkframes.internal.demux.DeclaredSize;
 import sparkframes.internal.demux.Demuxer;
@@ -156,7 +156,9 @@ final class Survey {
     packets.set(
         number, Mark.SHOWN, content != Content.NOTHING && content != Content.HIDDEN_PICTURE);
     packets.set(number, Mark.MALFORMED, content == Content.MALFORMED);
-    if (content == Content.MALFORMED && seenKey && !SoftwareDecoder.noticesDamage(header.parameters())) {
+    if (content == Content.MALFORMED
+        && seenKey
+        && !SoftwareDecoder.noticesDamage(header.parameters())) {
       gaps.add(gapBefore(number, BROKEN_HEADERS));
       gaps.add(new Gap(number, true, BROKEN_HEADERS));
     }
@@ -187,7 +189,8 @@ final class Survey {
 
   /** Transport streams that were joined end to end have a false break in their packet counters. */
   private boolean isJoint(Gap gap) {
-    return gap.cause().equals(INCOMPLETE) && header.container().equals("mpegts")
+    return gap.cause().equals(INCOMPLETE)
+        && header.container().equals("mpegts")
         && IntStream.range(gap.packet() + 1, Math.min(gap.packet() + 3, packets.count()))
             .anyMatch(packet -> packets.has(packet, Mark.KEY));
   }

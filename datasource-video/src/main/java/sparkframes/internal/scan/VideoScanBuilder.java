@@ -78,7 +78,8 @@ final class VideoScanBuilder extends FileScanBuilder implements SupportsPushDown
     List<OutputColumn> columns = Arrays.stream(schema.fieldNames()).map(this::columnNamed).toList();
     if (columns.contains(VideoColumn.SCENE_SCORE)) {
       throw new FramesException(
-          ErrorCode.INVALID_SETTING, "scene_score needs the frame column and spark.plugins=sparkframes.FramesPlugin.");
+          ErrorCode.INVALID_SETTING,
+          "scene_score needs the frame column and spark.plugins=sparkframes.FramesPlugin.");
     }
     ScanDefinition definition =
         new ScanDefinition(

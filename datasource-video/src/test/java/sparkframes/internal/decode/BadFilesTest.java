@@ -71,8 +71,7 @@ class BadFilesTest {
       int start = (int) rig.open(clean).index().packets().position(14) + 40;
       Arrays.fill(bytes, start, start + 16, (byte) 0);
       assertThat(rig.read(rig.open(VideoSource.bytes(bytes, "holed"))).damage())
-          .containsExactly(
-              new Damage("holed", 14, "part of a picture was overwritten with zeros"));
+          .containsExactly(new Damage("holed", 14, "part of a picture was overwritten with zeros"));
     }
   }
 

@@ -1,6 +1,5 @@
 package sparkframes.internal.bench;
 
-import sparkframes.internal.command.Programs;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import sparkframes.internal.command.Programs;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.frame.Frame;

@@ -1,6 +1,5 @@
 package sparkframes.internal.command;
 
-import sparkframes.internal.jobs.ExtractCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -13,6 +12,7 @@ import picocli.CommandLine.ScopeType;
 import sparkframes.internal.bench.suite.BenchCommand;
 import sparkframes.internal.command.quality.QualityCommand;
 import sparkframes.internal.command.sql.SqlCommand;
+import sparkframes.internal.jobs.ExtractCommand;
 
 /** The {@code spark-frames} command. */
 @Command(
@@ -26,7 +26,8 @@ import sparkframes.internal.command.sql.SqlCommand;
     subcommands = {
       DemoCommand.class,
       QualityCommand.class,
-      ExtractCommand.class, SqlCommand.class,
+      ExtractCommand.class,
+      SqlCommand.class,
       DoctorCommand.class,
       BenchCommand.class,
     })

@@ -21,14 +21,16 @@ import sparkframes.internal.command.CommandSession;
 import sparkframes.internal.command.ExitStatus;
 import sparkframes.internal.command.SparkOptions;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.scan.SourceOptions;
 import sparkframes.internal.scan.files.FileListing;
 import sparkframes.internal.scan.files.HadoopConf;
 import sparkframes.internal.scan.files.ListingOptions;
 import sparkframes.internal.scan.files.VideoFile;
-import sparkframes.internal.scan.SourceOptions;
 
 /** {@code spark-frames extract}. */
-@Command(name = "extract", description = "Write sampled frames to Parquet; a rerun takes only what is new.")
+@Command(
+    name = "extract",
+    description = "Write sampled frames to Parquet; a rerun takes only what is new.")
 public final class ExtractCommand implements Callable<Integer> {
   /** How frames are stored, if not raw. */
   enum Image {
@@ -46,7 +48,10 @@ public final class ExtractCommand implements Callable<Integer> {
 
   private static final Pattern SIZE = Pattern.compile("(?i)(-1|[1-9]\\d{0,4})x(-1|[1-9]\\d{0,4})");
 
-  @Parameters(arity = "1..*", paramLabel = "INPUT", description = "Files, globs, or folders with all below them.")
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "INPUT",
+      description = "Files, globs, or folders with all below them.")
   private List<String> paths = new ArrayList<>();
 
   @Mixin private JobFlags jobFlags = new JobFlags();
@@ -54,16 +59,28 @@ public final class ExtractCommand implements Callable<Integer> {
   @Option(names = "--fps", paramLabel = "N", description = "Frames a second. Default: every frame.")
   private @Nullable String fps;
 
-  @Option(names = "--size", paramLabel = "WxH", description = "Resize; -1 for one side keeps the aspect ratio.")
+  @Option(
+      names = "--size",
+      paramLabel = "WxH",
+      description = "Resize; -1 for one side keeps the aspect ratio.")
   private @Nullable String size;
 
-  @Option(names = "--fit", paramLabel = "HOW", description = "stretch (the default), contain or cover.")
+  @Option(
+      names = "--fit",
+      paramLabel = "HOW",
+      description = "stretch (the default), contain or cover.")
   private Fit fit = Fit.STRETCH;
 
-  @Option(names = "--image", paramLabel = "FORMAT", description = "jpeg, png or webp. Default: raw frames.")
+  @Option(
+      names = "--image",
+      paramLabel = "FORMAT",
+      description = "jpeg, png or webp. Default: raw frames.")
   private @Nullable Image image;
 
-  @Option(names = "--only", paramLabel = "GLOB", description = "Take only files named like this, such as '*.mp4'.")
+  @Option(
+      names = "--only",
+      paramLabel = "GLOB",
+      description = "Take only files named like this, such as '*.mp4'.")
   private @Nullable String nameFilter;
 
   @Mixin private SparkOptions sparkOptions = new SparkOptions();
@@ -108,11 +125,14 @@ public final class ExtractCommand implements Callable<Integer> {
     if (size != null) {
       Matcher sides = SIZE.matcher(size);
       if (!sides.matches() || size.equalsIgnoreCase("-1x-1")) {
-        throw new ParameterException(spec.commandLine(), "--size must be like 224x224 or 640x-1, not '" + size + "'");
+        throw new ParameterException(
+            spec.commandLine(), "--size must be like 224x224 or 640x-1, not '" + size + "'");
       }
       options.put("--size", size.toLowerCase(Locale.ROOT));
       options.put("--fit", lowerCase(fit));
-      picture = "frame_resize(frame, %s, %s, fit => '%s')".formatted(sides.group(1), sides.group(2), lowerCase(fit));
+      picture =
+          "frame_resize(frame, %s, %s, fit => '%s')"
+              .formatted(sides.group(1), sides.group(2), lowerCase(fit));
     }
     if (image == null) {
       return picture + " AS frame";
@@ -127,7 +147,9 @@ public final class ExtractCommand implements Callable<Integer> {
       listing.put("pathGlobFilter", nameFilter);
     }
     String ownOutput = Storage.at(jobFlags.folder(), HadoopConf.of(spark, Map.of())).root() + "/";
-    return FileListing.of(spark, paths, new ListingOptions(listing, Map.of(), false)).files().stream()
+    return FileListing.of(spark, paths, new ListingOptions(listing, Map.of(), false))
+        .files()
+        .stream()
         .filter(file -> !file.path().startsWith(ownOutput))
         .toList();
   }

@@ -29,7 +29,8 @@ record ExtractJob(
     implements Job {
 
   private static final StructType SCANNED =
-      StructType.fromDDL("path string, frame_index bigint, time_s double, error string").add("frame", FrameSchema.TYPE);
+      StructType.fromDDL("path string, frame_index bigint, time_s double, error string")
+          .add("frame", FrameSchema.TYPE);
 
   @Override
   public String keyColumn() {
@@ -39,7 +40,13 @@ record ExtractJob(
   @Override
   public List<Input> inputs() {
     return files.stream()
-        .map(file -> new Input(file.path(), file.sizeBytes() + " " + file.modifiedMillis(), file.path(), file.sizeBytes()))
+        .map(
+            file ->
+                new Input(
+                    file.path(),
+                    file.sizeBytes() + " " + file.modifiedMillis(),
+                    file.path(),
+                    file.sizeBytes()))
         .toList();
   }
 
@@ -66,7 +73,9 @@ record ExtractJob(
 
   @Override
   public Dataset<Row> describe(List<Input> inputs) {
-    return spark.createDataset(inputs.stream().map(Input::key).toList(), Encoders.STRING()).toDF(keyColumn());
+    return spark
+        .createDataset(inputs.stream().map(Input::key).toList(), Encoders.STRING())
+        .toDF(keyColumn());
   }
 
   @Override

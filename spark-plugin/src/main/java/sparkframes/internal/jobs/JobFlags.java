@@ -38,7 +38,12 @@ public final class JobFlags {
    * @param noun what the inputs are, in the plural
    * @param verdict the status where no input has failed
    */
-  public int run(CommandLine command, CommandSession session, Job job, String noun, ToIntFunction<OutputFolder> verdict) {
+  public int run(
+      CommandLine command,
+      CommandSession session,
+      Job job,
+      String noun,
+      ToIntFunction<OutputFolder> verdict) {
     if (isProbe) {
       ProcessProbe.serve(job);
       return ExitStatus.SUCCESS;
@@ -51,7 +56,9 @@ public final class JobFlags {
     long start = System.nanoTime();
     try (OutputFolder output = OutputFolder.open(session.spark(), folder(), job.options())) {
       Outcome outcome =
-          session.showingProgress("Working", () -> new JobRunner(session.spark(), job, output).run(probe, retriesErrors));
+          session.showingProgress(
+              "Working",
+              () -> new JobRunner(session.spark(), job, output).run(probe, retriesErrors));
       print(outcome, noun, (System.nanoTime() - start) / 1e9, command);
       int status = verdict.applyAsInt(output);
       return outcome.errors().isEmpty() ? status : ExitStatus.SOME_INPUTS_FAILED;
@@ -74,9 +81,13 @@ public final class JobFlags {
         folder,
         seconds);
     out.flush();
-    errors.stream().limit(MOST_ERRORS_SHOWN).forEach(error -> command.getErr().println("spark-frames: " + error));
+    errors.stream()
+        .limit(MOST_ERRORS_SHOWN)
+        .forEach(error -> command.getErr().println("spark-frames: " + error));
     if (errors.size() > MOST_ERRORS_SHOWN) {
-      command.getErr().printf("spark-frames: all %d failures are in %s/errors.%n", errors.size(), folder);
+      command
+          .getErr()
+          .printf("spark-frames: all %d failures are in %s/errors.%n", errors.size(), folder);
     }
   }
 }

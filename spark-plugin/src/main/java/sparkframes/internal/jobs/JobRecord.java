@@ -25,7 +25,9 @@ final class JobRecord {
     }
     for (String name : storage.list("")) {
       if (!name.equals("_job") && !name.startsWith(".") && !name.equals("lost+found")) {
-        throw conflict("%s holds %s, but is no job's output; choose an empty folder.".formatted(storage.root(), name));
+        throw conflict(
+            "%s holds %s, but is no job's output; choose an empty folder."
+                .formatted(storage.root(), name));
       }
     }
   }
@@ -34,8 +36,12 @@ final class JobRecord {
   static void claim(Storage storage, Map<String, String> options) {
     Optional<String> stored = storage.read(NAME);
     if (stored.isEmpty()) {
-      Map<String, Object> record = new TreeMap<>(Map.of("format", FORMAT, "options", new TreeMap<>(options)));
-      storage.write(NAME, new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(record) + "\n");
+      Map<String, Object> record =
+          new TreeMap<>(Map.of("format", FORMAT, "options", new TreeMap<>(options)));
+      storage.write(
+          NAME,
+          new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(record)
+              + "\n");
       return;
     }
     Map<String, String> earlier = optionsIn(stored.get(), storage);
@@ -61,14 +67,18 @@ final class JobRecord {
       JsonObject record = JsonParser.parseString(json).getAsJsonObject();
       format = record.get("format").getAsInt();
       if (format == FORMAT) {
-        record.getAsJsonObject("options").asMap().forEach((name, value) -> options.put(name, value.getAsString()));
+        record
+            .getAsJsonObject("options")
+            .asMap()
+            .forEach((name, value) -> options.put(name, value.getAsString()));
       }
     } catch (RuntimeException e) {
       throw conflict(storage.path(NAME) + " is damaged; restore it, or use another folder.");
     }
     if (format != FORMAT) {
       throw conflict(
-          "%s has output format %d, and this release knows %d; upgrade Spark Frames.".formatted(storage.root(), format, FORMAT));
+          "%s has output format %d, and this release knows %d; upgrade Spark Frames."
+              .formatted(storage.root(), format, FORMAT));
     }
     return options;
   }

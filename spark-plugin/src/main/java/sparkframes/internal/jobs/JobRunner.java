@@ -45,7 +45,9 @@ public final class JobRunner {
 
   /** With {@code retriesErrors}, inputs that failed are taken again although they are unchanged. */
   public Outcome run(CrashProbe probe, boolean retriesErrors) {
-    output.read(OutputTable.INPUTS).ifPresent(ledger -> ledger.collectAsList().forEach(this::remember));
+    output
+        .read(OutputTable.INPUTS)
+        .ifPresent(ledger -> ledger.collectAsList().forEach(this::remember));
     List<Input> all = job.inputs();
     List<Input> pending =
         all.stream()
@@ -54,18 +56,22 @@ public final class JobRunner {
                     !input.version().equals(versions.get(input.key()))
                         || (retriesErrors && errors.containsKey(input.key())))
             .toList();
-    Set<String> changed = pending.stream().map(Input::key).filter(versions::containsKey).collect(Collectors.toSet());
+    Set<String> changed =
+        pending.stream().map(Input::key).filter(versions::containsKey).collect(Collectors.toSet());
     retract(changed);
 
     Set<String> suspects = output.unfinishedAttempt();
     Map<String, String> crashes = new HashMap<>();
-    isolate(pending.stream().filter(input -> suspects.contains(input.key())).toList(), probe, crashes);
+    isolate(
+        pending.stream().filter(input -> suspects.contains(input.key())).toList(), probe, crashes);
     if (!crashes.isEmpty()) {
       store(pending.stream().filter(input -> crashes.containsKey(input.key())).toList(), crashes);
     }
-    batches(pending.stream().filter(input -> !crashes.containsKey(input.key())).toList()).forEach(this::take);
+    batches(pending.stream().filter(input -> !crashes.containsKey(input.key())).toList())
+        .forEach(this::take);
 
-    List<String> standing = all.stream().map(input -> errors.get(input.key())).filter(Objects::nonNull).toList();
+    List<String> standing =
+        all.stream().map(input -> errors.get(input.key())).filter(Objects::nonNull).toList();
     return new Outcome(all.size(), pending.size(), changed.size(), rowsWritten, standing);
   }
 
@@ -122,20 +128,28 @@ public final class JobRunner {
 
   /** Inputs that are known to fail are recorded without being opened. */
   private void store(List<Input> batch, Map<String, String> knownFailures) {
-    List<Input> readable = batch.stream().filter(input -> !knownFailures.containsKey(input.key())).toList();
+    List<Input> readable =
+        batch.stream().filter(input -> !knownFailures.containsKey(input.key())).toList();
     Map<String, String> failures = new HashMap<>(knownFailures);
-    stageFrames(readable).forEach(failure -> failures.merge(failure.get(0), failure.get(1), JobRunner::least));
+    stageFrames(readable)
+        .forEach(failure -> failures.merge(failure.get(0), failure.get(1), JobRunner::least));
     Dataset<Row> frames = output.readStaged(OutputTable.FRAMES);
     List<Row> entries =
-        batch.stream().map(input -> RowFactory.create(input.key(), input.version(), failures.get(input.key()))).toList();
-    StructType columns = StructType.fromDDL(job.keyColumn() + " string, version string, error string");
+        batch.stream()
+            .map(
+                input -> RowFactory.create(input.key(), input.version(), failures.get(input.key())))
+            .toList();
+    StructType columns =
+        StructType.fromDDL(job.keyColumn() + " string, version string, error string");
     Dataset<Row> ledger = spark.createDataFrame(entries, columns);
     Dataset<Row> failed = ledger.drop("version").where(col("error").isNotNull());
     // An empty table still needs one file, to have a schema.
     if (!failures.isEmpty() || !output.has(OutputTable.ERRORS)) {
-      output.stage(OutputTable.ERRORS, job.describe(batch).join(failed, job.keyColumn()).coalesce(1));
+      output.stage(
+          OutputTable.ERRORS, job.describe(batch).join(failed, job.keyColumn()).coalesce(1));
     }
-    job.summary(batch, readable, frames, failed).ifPresent(rows -> output.stage(OutputTable.SUMMARY, rows.repartition(1)));
+    job.summary(batch, readable, frames, failed)
+        .ifPresent(rows -> output.stage(OutputTable.SUMMARY, rows.repartition(1)));
     output.stage(OutputTable.INPUTS, ledger.coalesce(1));
     long rowCount = frames.count();
     output.commit();
@@ -153,7 +167,10 @@ public final class JobRunner {
           }
           return error == null;
         };
-    Column keep = udf(keepUnlessError, DataTypes.BooleanType).asNondeterministic().apply(col(job.keyColumn()), col("error"));
+    Column keep =
+        udf(keepUnlessError, DataTypes.BooleanType)
+            .asNondeterministic()
+            .apply(col(job.keyColumn()), col("error"));
     output.stage(OutputTable.FRAMES, job.results(inputs).where(keep).drop("error"));
     return failures.value();
   }
@@ -162,11 +179,13 @@ public final class JobRunner {
   private static Optional<String> faultOfInput(Throwable failure, Input input) {
     for (Throwable link = failure; link != null; link = link.getCause()) {
       if (link instanceof FramesException own) {
-        return Optional.of(input.name() + ": " + own.sentence()).filter(unused -> OnError.isFaultOfFile(own));
+        return Optional.of(input.name() + ": " + own.sentence())
+            .filter(unused -> OnError.isFaultOfFile(own));
       }
     }
     // On a cluster a crash takes an executor, and Spark gives up after its retries.
-    return String.valueOf(failure.getMessage()).contains("exited caused by one of the running tasks")
+    return String.valueOf(failure.getMessage())
+            .contains("exited caused by one of the running tasks")
         ? Optional.of(crashed(input))
         : Optional.empty();
   }
@@ -181,7 +200,8 @@ public final class JobRunner {
   }
 
   private static List<List<Input>> halves(List<Input> inputs) {
-    return List.of(inputs.subList(0, inputs.size() / 2), inputs.subList(inputs.size() / 2, inputs.size()));
+    return List.of(
+        inputs.subList(0, inputs.size() / 2), inputs.subList(inputs.size() / 2, inputs.size()));
   }
 
   private static List<List<Input>> batches(List<Input> inputs) {

@@ -21,8 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.GenericRowWithSchema;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import sparkframes.internal.error.ErrorCode;
-import sparkframes.internal.error.FramesException;
 import sparkframes.internal.paired.Pair;
 import sparkframes.internal.pairs.PairList;
 import sparkframes.internal.scan.files.HadoopConf;
@@ -32,10 +30,12 @@ final class ManifestPairs {
   static final String KEY = "pair_id";
 
   private static final int KEY_DIGITS = 32;
-  private static final StructType PATHS = StructType.fromDDL(KEY + " string, reference string, distorted string");
+  private static final StructType PATHS =
+      StructType.fromDDL(KEY + " string, reference string, distorted string");
 
   /** The rows are in the order of their JSON, so that shuffling a manifest changes nothing. */
-  private record Entry(@Nullable String reference, @Nullable String distorted, Map<String, Row> rows) {}
+  private record Entry(
+      @Nullable String reference, @Nullable String distorted, Map<String, Row> rows) {}
 
   private record Stamp(long sizeBytes, long modifiedMillis) {}
 
@@ -73,7 +73,11 @@ final class ManifestPairs {
   /** One row for each pair: its key and its full paths. */
   Dataset<Row> paths(List<Input> some) {
     List<Row> rows =
-        some.stream().map(input -> RowFactory.create(input.key(), entry(input).reference, entry(input).distorted)).toList();
+        some.stream()
+            .map(
+                input ->
+                    RowFactory.create(input.key(), entry(input).reference, entry(input).distorted))
+            .toList();
     return manifest.rows().sparkSession().createDataFrame(rows, PATHS);
   }
 
@@ -91,30 +95,46 @@ final class ManifestPairs {
     values.add(pair.distorted().label());
     StructField[] extras = manifest.extras().fields();
     for (int at = 0; at < extras.length; at++) {
-      values.add(CatalystTypeConverters.convertToScala(pair.extras().get(at, extras[at].dataType()), extras[at].dataType()));
+      values.add(
+          CatalystTypeConverters.convertToScala(
+              pair.extras().get(at, extras[at].dataType()), extras[at].dataType()));
     }
     Row row = new GenericRowWithSchema(values.toArray(), schema);
-    byKey.computeIfAbsent(key, unused -> new Entry(reference, distorted, new TreeMap<>())).rows.put(row.json(), row);
+    byKey
+        .computeIfAbsent(key, unused -> new Entry(reference, distorted, new TreeMap<>()))
+        .rows
+        .put(row.json(), row);
   }
 
   /** One spelling for each file. A path that is none stays as it is, and fails as its own pair. */
   private @Nullable String qualified(@Nullable String text) {
     try {
-      return text == null ? null : new Path(text).getFileSystem(hadoop).makeQualified(new Path(new Path(text).toUri().normalize())).toString();
+      return text == null
+          ? null
+          : new Path(text)
+              .getFileSystem(hadoop)
+              .makeQualified(new Path(new Path(text).toUri().normalize()))
+              .toString();
     } catch (IOException | IllegalArgumentException e) {
       return text;
     }
   }
 
   private Input input(String key, Entry entry, Map<String, Stamp> stamps) {
-    Stamp reference = entry.reference == null ? MISSING : stamps.computeIfAbsent(entry.reference, this::stamp);
-    Stamp distorted = entry.distorted == null ? MISSING : stamps.computeIfAbsent(entry.distorted, this::stamp);
+    Stamp reference =
+        entry.reference == null ? MISSING : stamps.computeIfAbsent(entry.reference, this::stamp);
+    Stamp distorted =
+        entry.distorted == null ? MISSING : stamps.computeIfAbsent(entry.distorted, this::stamp);
     String version =
         "%s %s %s %s %s"
             .formatted(
-                reference.sizeBytes, reference.modifiedMillis, distorted.sizeBytes, distorted.modifiedMillis,
+                reference.sizeBytes,
+                reference.modifiedMillis,
+                distorted.sizeBytes,
+                distorted.modifiedMillis,
                 DigestUtils.sha256Hex(String.join("\n", entry.rows.keySet())));
-    return new Input(key, version, entry.distorted + " against " + entry.reference, distorted.sizeBytes);
+    return new Input(
+        key, version, entry.distorted + " against " + entry.reference, distorted.sizeBytes);
   }
 
   private Stamp stamp(String text) {

@@ -71,7 +71,8 @@ public final class OutputFolder implements Resource {
       return;
     }
     Dataset<Row> unwanted =
-        functions.broadcast(spark.createDataset(List.copyOf(keys), Encoders.STRING()).toDF(keyColumn));
+        functions.broadcast(
+            spark.createDataset(List.copyOf(keys), Encoders.STRING()).toDF(keyColumn));
     List<String> files =
         parquet(List.of(table.folder))
             .select(functions.col(keyColumn), functions.col("_metadata.file_name"))
@@ -84,7 +85,9 @@ public final class OutputFolder implements Resource {
             .toList();
     if (!files.isEmpty()) {
       Dataset<Row> rows = parquet(files);
-      stage(table, rows.join(unwanted, rows.col(keyColumn).equalTo(unwanted.col(keyColumn)), "left_anti"));
+      stage(
+          table,
+          rows.join(unwanted, rows.col(keyColumn).equalTo(unwanted.col(keyColumn)), "left_anti"));
       replacedFiles.addAll(files);
     }
   }
@@ -135,10 +138,15 @@ public final class OutputFolder implements Resource {
   }
 
   private List<String> dataFiles(String folder) {
-    return storage.list(folder).stream().filter(name -> name.endsWith(".parquet") && !name.startsWith(".")).toList();
+    return storage.list(folder).stream()
+        .filter(name -> name.endsWith(".parquet") && !name.startsWith("."))
+        .toList();
   }
 
   private Dataset<Row> parquet(List<String> names) {
-    return spark.read().parquet(names.stream().map(name -> Globs.escape(storage.path(name))).toArray(String[]::new));
+    return spark
+        .read()
+        .parquet(
+            names.stream().map(name -> Globs.escape(storage.path(name))).toArray(String[]::new));
   }
 }

@@ -29,7 +29,8 @@ record ProcessProbe(List<String> commandLine) implements CrashProbe {
     arguments.add(1, FLAG);
     ProcessBuilder command = Programs.quiet(Programs.java(Main.class, arguments));
     Process child = Programs.start(command.redirectInput(ProcessBuilder.Redirect.PIPE));
-    try (PrintWriter keys = new PrintWriter(child.getOutputStream(), true, StandardCharsets.UTF_8)) {
+    try (PrintWriter keys =
+        new PrintWriter(child.getOutputStream(), true, StandardCharsets.UTF_8)) {
       keys.println(KeyList.of(inputs));
       int status = child.onExit().join().exitValue();
       if (STOPPED.contains(status)) {
@@ -41,7 +42,8 @@ record ProcessProbe(List<String> commandLine) implements CrashProbe {
 
   /** The child's side. It ends when its parent does, which closes the pipe. */
   static void serve(Job job) {
-    BufferedReader parent = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    BufferedReader parent =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     Set<String> keys = KeyList.parse(readLine(parent));
     Thread watch =
         new Thread(

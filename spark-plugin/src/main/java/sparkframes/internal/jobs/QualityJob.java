@@ -52,7 +52,8 @@ public final class QualityJob implements Job {
     Dataset<Row> scores = scores(List.of());
     metrics =
         Arrays.stream(scores.schema().fields())
-            .filter(field -> field.dataType() == DataTypes.DoubleType && !field.name().equals("time_s"))
+            .filter(
+                field -> field.dataType() == DataTypes.DoubleType && !field.name().equals("time_s"))
             .map(StructField::name)
             .toList();
     requireNoClash(scores);
@@ -63,15 +64,20 @@ public final class QualityJob implements Job {
     PairingOptions parsed = PairingOptions.parse(scoring);
     Map<String, String> options = new TreeMap<>();
     options.put("command", "quality");
-    options.put("the manifest's other columns", manifest.extras().catalogString().replaceFirst("^struct", ""));
-    options.put("--metrics", parsed.metrics().toString().toLowerCase(Locale.ROOT).replaceAll("[\\[\\] ]", ""));
+    options.put(
+        "the manifest's other columns",
+        manifest.extras().catalogString().replaceFirst("^struct", ""));
+    options.put(
+        "--metrics",
+        parsed.metrics().toString().toLowerCase(Locale.ROOT).replaceAll("[\\[\\] ]", ""));
     options.put("--model", scoring.getOrDefault("model", VmafModels.DEFAULT));
     options.put("--align", scoring.getOrDefault("align", "index").toLowerCase(Locale.ROOT));
     options.put("--offset", String.valueOf(parsed.offsetOrZero()));
     options.put("--shortest", String.valueOf(parsed.shortest()));
     options.put("--every", String.valueOf(parsed.every()));
     options.put("--rotate", String.valueOf(parsed.rotate()));
-    Optional.ofNullable(parsed.size()).ifPresent(size -> options.put("--size", size.width() + "x" + size.height()));
+    Optional.ofNullable(parsed.size())
+        .ifPresent(size -> options.put("--size", size.width() + "x" + size.height()));
     return options;
   }
 
@@ -100,7 +106,8 @@ public final class QualityJob implements Job {
       List<Input> inputs, List<Input> readable, Dataset<Row> frames, Dataset<Row> errors) {
     List<Column> pools = new ArrayList<>();
     for (String metric : metrics) {
-      Arrays.stream(Pool.values()).forEach(pool -> pools.add(expr(pool.sql(metric)).as(metric + "_" + pool.label())));
+      Arrays.stream(Pool.values())
+          .forEach(pool -> pools.add(expr(pool.sql(metric)).as(metric + "_" + pool.label())));
     }
     // A pair that the manifest lists under several labels has its frames once for each.
     Dataset<Row> pooled =
@@ -111,7 +118,8 @@ public final class QualityJob implements Job {
     Dataset<Row> described = describe(inputs);
     Stream<Column> columns =
         Stream.of(
-                Arrays.stream(described.columns()).map(name -> col("`" + name.replace("`", "``") + "`")),
+                Arrays.stream(described.columns())
+                    .map(name -> col("`" + name.replace("`", "``") + "`")),
                 Stream.of(coalesce(col("frames"), lit(0L)).as("frames")),
                 ENCODING.stream().map(name -> col(name)),
                 Arrays.stream(pooled.columns()).skip(2).map(name -> col(name)),
@@ -133,7 +141,13 @@ public final class QualityJob implements Job {
         .read(OutputTable.SUMMARY)
         .map(summary -> summary.where(col(column).lt(leastScore).or(col(column).isNaN())))
         .map(low -> low.join(pairs.paths(inputs()).select(KEY), KEY).select("distorted", column))
-        .ifPresent(low -> low.collectAsList().forEach(row -> sentences.add(pool.tooLow(row.getString(0), row.getDouble(1), leastScore))));
+        .ifPresent(
+            low ->
+                low.collectAsList()
+                    .forEach(
+                        row ->
+                            sentences.add(
+                                pool.tooLow(row.getString(0), row.getDouble(1), leastScore))));
     return sentences;
   }
 
@@ -154,12 +168,15 @@ public final class QualityJob implements Job {
     Set<String> taken = new HashSet<>(List.of(scores.columns()));
     taken.add("frames");
     taken.addAll(ENCODING);
-    metrics.forEach(metric -> Arrays.stream(Pool.values()).forEach(pool -> taken.add(metric + "_" + pool.label())));
+    metrics.forEach(
+        metric ->
+            Arrays.stream(Pool.values()).forEach(pool -> taken.add(metric + "_" + pool.label())));
     for (String extra : manifest.extras().fieldNames()) {
       if (!taken.add(extra.toLowerCase(Locale.ROOT))) {
         throw new FramesException(
             ErrorCode.INVALID_ARGUMENT,
-            "%s has a column '%s', which the output would have twice; rename it.".formatted(manifest.name(), extra));
+            "%s has a column '%s', which the output would have twice; rename it."
+                .formatted(manifest.name(), extra));
       }
     }
   }

@@ -34,7 +34,8 @@ interface RunLock extends Resource {
 
   private static FramesException taken(Storage storage, String advice) {
     return new FramesException(
-        ErrorCode.OUTPUT_CONFLICT, "Another run is writing to %s; %s.".formatted(storage.root(), advice));
+        ErrorCode.OUTPUT_CONFLICT,
+        "Another run is writing to %s; %s.".formatted(storage.root(), advice));
   }
 
   /** The operating system's lock, which ends with the process. */
@@ -53,7 +54,10 @@ interface RunLock extends Resource {
       try (Scope onFailure = new Scope()) {
         onFailure.own(held).own(() -> HELD_IN_THIS_JVM.remove(file.getPath()));
         FileChannel channel =
-            storage.attempt(() -> FileChannel.open(file.toPath(), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+            storage.attempt(
+                () ->
+                    FileChannel.open(
+                        file.toPath(), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
         held.own(
             () ->
                 storage.attempt(
@@ -90,7 +94,9 @@ interface RunLock extends Resource {
     Lease(Storage storage) {
       this.storage = storage;
       if (storage.exists(NAME)) {
-        long renewed = storage.attempt(() -> storage.fileSystem().getFileStatus(storage.path(NAME)).getModificationTime());
+        long renewed =
+            storage.attempt(
+                () -> storage.fileSystem().getFileStatus(storage.path(NAME)).getModificationTime());
         if (System.currentTimeMillis() - renewed < EXPIRY.toMillis()) {
           throw taken(storage, "if it was killed, its lock ends within 3 minutes");
         }
@@ -109,7 +115,8 @@ interface RunLock extends Resource {
           write(true);
         }
       } catch (IOException | FramesException e) {
-        LoggerFactory.getLogger(Lease.class).warn("Could not renew the job's lock: {}", e.getMessage());
+        LoggerFactory.getLogger(Lease.class)
+            .warn("Could not renew the job's lock: {}", e.getMessage());
       }
     }
 

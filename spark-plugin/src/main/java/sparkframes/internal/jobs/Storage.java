@@ -103,6 +103,8 @@ record Storage(FileSystem fileSystem, Path root) {
 
   private static FramesException failure(String folder, Exception cause) {
     return new FramesException(
-        ErrorCode.OUTPUT_FAILURE, "Cannot write to %s: %s.".formatted(folder, cause.getMessage()), cause);
+        ErrorCode.OUTPUT_FAILURE,
+        "Cannot write to %s: %s.".formatted(folder, cause.getMessage()),
+        cause);
   }
 }

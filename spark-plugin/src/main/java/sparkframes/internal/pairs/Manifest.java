@@ -1,6 +1,5 @@
 package sparkframes.internal.pairs;
 
-import sparkframes.internal.scan.files.Globs;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +17,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.scan.files.Globs;
 
 /** Reads a file of pairs. Its content tells its format, since its name often does not. */
 final class Manifest {
@@ -53,9 +53,7 @@ final class Manifest {
             ? "PAR1"
             : new String(head(fileSystem, file, 4), StandardCharsets.ISO_8859_1);
     if (signature.equals("PAR1")) {
-      return spark
-          .read()
-          .parquet(Globs.escape(file.getPath()));
+      return spark.read().parquet(Globs.escape(file.getPath()));
     }
     if (signature.equals("PK\3\4") || signature.startsWith("\u00d0\u00cf")) {
       throw invalid(name, "is a workbook or an archive; save the sheet as CSV");

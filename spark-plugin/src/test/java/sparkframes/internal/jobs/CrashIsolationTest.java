@@ -20,9 +20,18 @@ class CrashIsolationTest {
   @Test
   void aFileThatKillsTheJvmIsFoundByTheRerunAndRecorded() throws IOException {
     Path clips = Files.createDirectory(folder.resolve("clips"));
-    Files.copy(SyntheticClip.of(64, 48).frames(4).writeTo(clips.resolve("a.mp4")), clips.resolve("crash.mp4"));
+    Files.copy(
+        SyntheticClip.of(64, 48).frames(4).writeTo(clips.resolve("a.mp4")),
+        clips.resolve("crash.mp4"));
     Path out = folder.resolve("out");
-    List<String> extract = List.of("extract", "dying:" + clips, "--out", out.toString(), "--conf", DyingFileSystem.SETTING);
+    List<String> extract =
+        List.of(
+            "extract",
+            "dying:" + clips,
+            "--out",
+            out.toString(),
+            "--conf",
+            DyingFileSystem.SETTING);
 
     Process first = Programs.start(Programs.quiet(Programs.java(Main.class, extract)));
     assertThat(first.onExit().join().exitValue()).isEqualTo(134);

@@ -32,7 +32,8 @@ class JobsTest {
   private static final int KILL_STRIDE = Boolean.getBoolean("frames.exhaustive") ? 1 : 7;
 
   @TempDir Path folder;
-  private final TestSpark spark = TestSpark.onCpu().set("fs.dying.impl", DyingFileSystem.class.getName());
+  private final TestSpark spark =
+      TestSpark.onCpu().set("fs.dying.impl", DyingFileSystem.class.getName());
   private Path clips;
   private Path out;
 
@@ -62,18 +63,31 @@ class JobsTest {
   @Test
   void extractTakesOnlyWhatIsNewOrChanged() throws IOException {
     Object[] extract = {
-      "extract", "dying:" + clips, "--out", out, "--fps", 10, "--size", "32x-1", "--image", "jpeg",
-      "--conf", DyingFileSystem.SETTING
+      "extract",
+      "dying:" + clips,
+      "--out",
+      out,
+      "--fps",
+      10,
+      "--size",
+      "32x-1",
+      "--image",
+      "jpeg",
+      "--conf",
+      DyingFileSystem.SETTING
     };
     CommandRun first = CommandRun.of(extract);
     assertThat(first.status()).as(first.err()).isEqualTo(3);
-    assertThat(first.out()).contains("3 files: 3 new, 0 taken again, 0 unchanged; 1 failed. Wrote 6 frames");
+    assertThat(first.out())
+        .contains("3 files: 3 new, 0 taken again, 0 unchanged; 1 failed. Wrote 6 frames");
     assertThat(table(out, "frames").columns())
-        .containsExactly("path", "frame_index", "time_s", "brightness", "sharpness", "phash", "image");
+        .containsExactly(
+            "path", "frame_index", "time_s", "brightness", "sharpness", "phash", "image");
     assertThat(rows(out, "errors")).singleElement().asString().contains("bad.mp4 is not a video");
 
     DyingFileSystem.VIDEOS_OPENED.set(0);
-    assertThat(CommandRun.of(extract).out()).contains("0 new, 0 taken again, 3 unchanged; 1 failed");
+    assertThat(CommandRun.of(extract).out())
+        .contains("0 new, 0 taken again, 3 unchanged; 1 failed");
     assertThat(DyingFileSystem.VIDEOS_OPENED).hasValue(0);
 
     changeInputs();
@@ -87,8 +101,15 @@ class JobsTest {
   @Test
   void qualityWritesFramesAndASummaryRowForEachManifestRow() throws IOException {
     Object[] quality = {
-      "quality", "--pairs", folder.resolve("pairs.csv"), "--out", out, "--fail-under", 101,
-      "--conf", "spark.frames.vmaf.modelDir=" + Shared.vmafModels()
+      "quality",
+      "--pairs",
+      folder.resolve("pairs.csv"),
+      "--out",
+      out,
+      "--fail-under",
+      101,
+      "--conf",
+      "spark.frames.vmaf.modelDir=" + Shared.vmafModels()
     };
     CommandRun first = CommandRun.of(quality);
     assertThat(first.status()).as(first.err()).isEqualTo(3);
@@ -98,7 +119,12 @@ class JobsTest {
     Row low = summary.get(2);
     assertThat(low.<String>getAs("reference")).isEqualTo("clips/a.mp4");
     assertThat(low.<Integer>getAs("width")).isEqualTo(64);
-    assertThat(table(out, "frames").where("`rung.name` = 'low'").selectExpr("count(*)", "min(vmaf)").head().mkString(" "))
+    assertThat(
+            table(out, "frames")
+                .where("`rung.name` = 'low'")
+                .selectExpr("count(*)", "min(vmaf)")
+                .head()
+                .mkString(" "))
         .isEqualTo("6 " + low.getAs("vmaf_min"));
 
     changeInputs();
@@ -117,20 +143,25 @@ class JobsTest {
   void qualityKilledAtAnyStepGivesACleanRunsRows() throws IOException {
     String manifest = folder.resolve("pairs.csv").toString();
     assertKillsChangeNothing(
-        () -> new QualityJob(spark.session(), manifest, Map.of("metrics", "psnr")), "frames", "summary", "errors");
+        () -> new QualityJob(spark.session(), manifest, Map.of("metrics", "psnr")),
+        "frames",
+        "summary",
+        "errors");
   }
 
   @Test
   void refusesOtherOptionsASecondRunAndAStrangersFolder() throws IOException {
     Map<String, String> options = Map.of("command", "extract", "--fps", "1");
     try (OutputFolder held = OutputFolder.open(spark.session(), out.toString(), options)) {
-      assertThat(CommandRun.of("extract", clips, "--out", out, "--fps", 1).err()).contains("Another run");
+      assertThat(CommandRun.of("extract", clips, "--out", out, "--fps", 1).err())
+          .contains("Another run");
       assertThat(held.has(OutputTable.FRAMES)).isFalse();
     }
     assertThat(CommandRun.of("extract", clips, "--out", out, "--fps", 2).err())
         .contains("written with --fps 1, but this run has --fps 2");
     assertThat(CommandRun.of("extract", clips, "--out", folder).err()).contains("no job's output");
-    assertThat(CommandRun.of("extract", clips, "--out", out, "--fps", "fast").status()).isEqualTo(2);
+    assertThat(CommandRun.of("extract", clips, "--out", out, "--fps", "fast").status())
+        .isEqualTo(2);
     Files.writeString(out.resolve("_job/job.json"), "{\"format\": 2}");
     assertThat(CommandRun.of("extract", clips, "--out", out).err()).contains("output format 2");
   }
@@ -175,7 +206,8 @@ class JobsTest {
   }
 
   private void run(Job job, Path target) {
-    try (OutputFolder output = OutputFolder.open(spark.session(), "dying:" + target, job.options())) {
+    try (OutputFolder output =
+        OutputFolder.open(spark.session(), "dying:" + target, job.options())) {
       new JobRunner(spark.session(), job, output).run(unused -> false, false);
     }
   }
@@ -210,6 +242,9 @@ class JobsTest {
   }
 
   private Dataset<Row> table(Path output, String name) {
-    return spark.session().read().parquet(Globs.escape(new org.apache.hadoop.fs.Path(output + "/" + name)));
+    return spark
+        .session()
+        .read()
+        .parquet(Globs.escape(new org.apache.hadoop.fs.Path(output + "/" + name)));
   }
 }

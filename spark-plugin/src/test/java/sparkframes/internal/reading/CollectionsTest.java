@@ -1,7 +1,5 @@
 package sparkframes.internal.reading;
 
-import sparkframes.internal.error.ErrorCode;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -17,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sparkframes.internal.clip.ClipLoop;
 import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.scan.plan.PlanningMetric;
 import sparkframes.testing.QueryRun;
 import sparkframes.testing.TestSpark;
@@ -140,9 +139,11 @@ class CollectionsTest {
                 () -> spark.session().read().format("video").load(folder + "/*.mkv").count()))
         .hasMessageEndingWith("No file matches " + folder + "/*.mkv.");
     assertThat(names(folder, "")).isEmpty();
-    String lenient = "SELECT count(*) FROM read_video(array('%s/gone.mp4', '%s'), ignoreMissingFiles => true)";
+    String lenient =
+        "SELECT count(*) FROM read_video(array('%s/gone.mp4', '%s'), ignoreMissingFiles => true)";
     assertThat(spark.run(lenient, folder, clip).<Long>value()).isEqualTo(10);
-    assertThat(spark.failureOf(lenient, folder, "nowhere").code()).isEqualTo(ErrorCode.FILE_NOT_FOUND);
+    assertThat(spark.failureOf(lenient, folder, "nowhere").code())
+        .isEqualTo(ErrorCode.FILE_NOT_FOUND);
   }
 
   @Test

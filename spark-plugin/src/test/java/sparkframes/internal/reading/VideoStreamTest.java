@@ -1,11 +1,5 @@
 package sparkframes.internal.reading;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import sparkframes.testing.TestDevice;
-import sparkframes.internal.scan.read.VideoColumn;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,10 +25,14 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import sparkframes.internal.clip.SyntheticClip;
 import sparkframes.internal.scan.VideoTable;
 import sparkframes.internal.scan.plan.VideoPartition;
+import sparkframes.internal.scan.read.VideoColumn;
 import sparkframes.internal.scan.stream.VideoStream;
+import sparkframes.testing.TestDevice;
 import sparkframes.testing.TestSpark;
 
 class VideoStreamTest {
@@ -45,13 +43,13 @@ class VideoStreamTest {
   @AfterEach
   void closeSession() {
     if (spark != null) {
- spark.close();
-}
+      spark.close();
+    }
   }
 
   @Test
   void readsEachFileOnceAcrossRestarts() throws Exception {
- spark = TestSpark.onCpu();
+    spark = TestSpark.onCpu();
     addClip("day=1/c.mp4", 1);
     addClip("day=1/b.mp4", 2);
     addClip("day=2/a.mp4", 3);
@@ -75,18 +73,21 @@ class VideoStreamTest {
   }
 
   @ParameterizedTest
-@EnumSource(names = {"CPU", "CUDA"})
-void runsFunctionsInTheColumnarOperatorAsFilesArrive(TestDevice device) throws Exception {
- spark = TestSpark.on(device);
+  @EnumSource(names = {"CPU", "CUDA"})
+  void runsFunctionsInTheColumnarOperatorAsFilesArrive(TestDevice device) throws Exception {
+    spark = TestSpark.on(device);
     Files.createDirectory(folder.resolve("in"));
-    String[] columns = {"day", "frame_index", "frame_mean(frame)", "scene_score", "previous_frame.width"};
+    String[] columns = {
+      "day", "frame_index", "frame_mean(frame)", "scene_score", "previous_frame.width"
+    };
     StreamingQuery query =
         spark
             .session()
             .readStream()
             .format("video")
             .option("every", 2)
-            .schema(VideoColumn.schemaOf(VideoColumn.VISIBLE).add("day", "int")).load(folder + "/in")
+            .schema(VideoColumn.schemaOf(VideoColumn.VISIBLE).add("day", "int"))
+            .load(folder + "/in")
             .selectExpr(columns)
             .writeStream()
             .format("memory")
@@ -102,7 +103,8 @@ void runsFunctionsInTheColumnarOperatorAsFilesArrive(TestDevice device) throws E
           .isEqualTo(
               spark
                   .run(
-                      "SELECT %s FROM read_video('%s/in', every => 2)", String.join(",", columns), folder)
+                      "SELECT %s FROM read_video('%s/in', every => 2)",
+                      String.join(",", columns), folder)
                   .rows());
       java.io.ByteArrayOutputStream plan = new java.io.ByteArrayOutputStream();
       scala.Console.withOut(
@@ -121,7 +123,7 @@ void runsFunctionsInTheColumnarOperatorAsFilesArrive(TestDevice device) throws E
 
   @Test
   void theLogStaysShortAndForgetsNoFile() throws IOException {
- spark = TestSpark.onCpu();
+    spark = TestSpark.onCpu();
     Path in = Files.createDirectory(folder.resolve("in"));
     for (int number = 0; number < 45; number++) {
       Files.createFile(in.resolve(number + ".mp4"));

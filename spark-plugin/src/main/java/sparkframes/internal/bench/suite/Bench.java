@@ -1,6 +1,5 @@
 package sparkframes.internal.bench.suite;
 
-import sparkframes.internal.command.Programs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import sparkframes.internal.command.Programs;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;

@@ -1,6 +1,5 @@
 package sparkframes.internal.bench.suite;
 
-import sparkframes.internal.command.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -9,6 +8,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sparkframes.internal.command.Programs;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
 

@@ -1,6 +1,5 @@
 package sparkframes.internal.bench.suite;
 
-import sparkframes.internal.command.Programs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,6 +10,7 @@ import java.util.stream.Stream;
 import sparkframes.internal.bench.LibvmafPeer;
 import sparkframes.internal.bench.suite.Clips.Seed;
 import sparkframes.internal.command.Main;
+import sparkframes.internal.command.Programs;
 import sparkframes.internal.command.SqlText;
 
 /** Whole queries, each beside its baseline. */

@@ -1,6 +1,5 @@
 package sparkframes.internal.bench.suite;
 
-import sparkframes.internal.command.Programs;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import sparkframes.internal.command.Programs;
 
 /**
  * Several runs of one side of a comparison.

@@ -1,6 +1,5 @@
 package sparkframes.internal.bench.suite;
 
-import sparkframes.internal.command.Programs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,6 +10,7 @@ import sparkframes.internal.bench.PlacementBenchmark;
 import sparkframes.internal.bench.TunerBenchmark;
 import sparkframes.internal.bench.VmafBench;
 import sparkframes.internal.bench.suite.Clips.Seed;
+import sparkframes.internal.command.Programs;
 
 /** One named benchmark. */
 record Workload(String name, boolean needsGpu, String description, Consumer<Bench> body) {

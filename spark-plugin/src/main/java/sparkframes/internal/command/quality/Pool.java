@@ -28,7 +28,8 @@ public enum Pool {
 
   /** What {@code --fail-under} says of a rendition that fails it. */
   public String tooLow(String rendition, double score, double leastScore) {
-    return String.format(Locale.ROOT, "%s has a VMAF %s of %.4f, under %s.", rendition, label(), score, leastScore);
+    return String.format(
+        Locale.ROOT, "%s has a VMAF %s of %.4f, under %s.", rendition, label(), score, leastScore);
   }
 
   /** There must be at least one score. */

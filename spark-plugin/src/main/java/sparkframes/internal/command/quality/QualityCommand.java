@@ -1,7 +1,5 @@
 package sparkframes.internal.command.quality;
 
-import sparkframes.internal.jobs.QualityJob;
-import sparkframes.internal.jobs.JobFlags;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +22,8 @@ import sparkframes.internal.command.SparkOptions;
 import sparkframes.internal.command.output.TableFormat;
 import sparkframes.internal.command.report.Report;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.jobs.JobFlags;
+import sparkframes.internal.jobs.QualityJob;
 import sparkframes.internal.paired.Metric;
 import sparkframes.internal.paired.PairingOptions;
 
@@ -48,7 +48,10 @@ public final class QualityCommand implements Callable<Integer> {
       description = "The reference, then the encodes: files, folders or globs.")
   private List<String> files = new ArrayList<>();
 
-  @Option(names = "--pairs", paramLabel = "MANIFEST", description = "Score a manifest into --out; a rerun takes only what is new.")
+  @Option(
+      names = "--pairs",
+      paramLabel = "MANIFEST",
+      description = "Score a manifest into --out; a rerun takes only what is new.")
   private @Nullable String manifest;
 
   @Mixin private JobFlags jobFlags = new JobFlags();
@@ -97,11 +100,18 @@ public final class QualityCommand implements Callable<Integer> {
     }
     try (CommandSession session = sparkOptions.start()) {
       QualityJob job = new QualityJob(session.spark(), name, flags.options());
-      return jobFlags.run(spec.commandLine(), session, job, "pairs", output -> {
-        List<String> low = leastScore == null ? List.of() : job.scoresUnder(leastScore, pool, output);
-        low.forEach(sentence -> spec.commandLine().getErr().println("spark-frames: " + sentence));
-        return low.isEmpty() ? ExitStatus.SUCCESS : ExitStatus.SCORE_TOO_LOW;
-      });
+      return jobFlags.run(
+          spec.commandLine(),
+          session,
+          job,
+          "pairs",
+          output -> {
+            List<String> low =
+                leastScore == null ? List.of() : job.scoresUnder(leastScore, pool, output);
+            low.forEach(
+                sentence -> spec.commandLine().getErr().println("spark-frames: " + sentence));
+            return low.isEmpty() ? ExitStatus.SUCCESS : ExitStatus.SCORE_TOO_LOW;
+          });
     }
   }
 
@@ -126,17 +136,19 @@ public final class QualityCommand implements Callable<Integer> {
   }
 
   private void checkLadderUsage() {
- if (jobFlags.hasFolder()) { throw wrongUsage("--out goes with --pairs"); }
+    if (jobFlags.hasFolder()) {
+      throw wrongUsage("--out goes with --pairs");
+    }
     if (files.size() < 2) {
       throw wrongUsage("Give a REFERENCE and at least one DISTORTED video");
     }
     if (format == Format.LIBVMAF_JSON && files.size() > 2) {
       throw oneLogOneVideo(files.size() - 1);
     }
-    }
+  }
 
- private void checkOptions() {
- PairingOptions options;
+  private void checkOptions() {
+    PairingOptions options;
     try {
       options = PairingOptions.parse(flags.options());
     } catch (FramesException e) {
