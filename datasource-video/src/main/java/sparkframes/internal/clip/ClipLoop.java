@@ -19,6 +19,7 @@ import static org.bytedeco.ffmpeg.global.avformat.avio_open;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVFormatContext;
 import org.bytedeco.ffmpeg.avformat.AVIOContext;
@@ -28,12 +29,21 @@ import sparkframes.internal.demux.Libav;
 import sparkframes.internal.demux.Packet;
 import sparkframes.internal.memory.Scope;
 
-/** Makes a long video quickly, by repeating the packets of a {@link SyntheticClip} in MP4. */
+/** Makes a long video quickly, by repeating the packets of an MP4 that has only video. */
 public final class ClipLoop {
   private ClipLoop() {}
 
   /** Writes the clip so many times over, and returns the target. */
   public static Path write(Path clip, int times, Path target) {
+    return repeat(clip, clipPackets -> times * clipPackets, target);
+  }
+
+  /** Writes so many packets, which should end where a GOP does. */
+  public static Path writePackets(Path clip, int count, Path target) {
+    return repeat(clip, unused -> count, target);
+  }
+
+  private static Path repeat(Path clip, IntUnaryOperator packetCount, Path target) {
     Libav.captureLog();
     try (Scope owned = new Scope()) {
       AVFormatContext input = new AVFormatContext(null);
@@ -48,14 +58,14 @@ public final class ClipLoop {
       AVStream from = input.streams(0);
       AVFormatContext output = open(target, from, owned);
       AVPacket copy = owned.own(new Packet()).pointer();
-      for (int round = 0; round < times; round++) {
-        long shift = round * from.duration();
-        for (AVPacket packet : packets) {
-          check(av_packet_ref(copy, packet));
-          copy.pts(packet.pts() + shift).dts(packet.dts() + shift);
-          av_packet_rescale_ts(copy, from.time_base(), output.streams(0).time_base());
-          check(av_interleaved_write_frame(output, copy));
-        }
+      int count = packetCount.applyAsInt(packets.size());
+      for (int number = 0; number < count; number++) {
+        long shift = number / packets.size() * from.duration();
+        AVPacket packet = packets.get(number % packets.size());
+        check(av_packet_ref(copy, packet));
+        copy.pts(packet.pts() + shift).dts(packet.dts() + shift);
+        av_packet_rescale_ts(copy, from.time_base(), output.streams(0).time_base());
+        check(av_interleaved_write_frame(output, copy));
       }
       check(av_write_trailer(output));
     }

@@ -8,6 +8,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sparkframes.internal.clip.ClipLoop;
 import sparkframes.internal.command.Programs;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
@@ -82,7 +83,7 @@ record Clips(Path seeds, Path scratch, @Nullable Path footage) {
   /** A file of so many frames, by stream copy. */
   Path withFrames(Seed seed, int frames) {
     Path file = scratch.resolve(frames + "-" + seed.fileName);
-    return Files.exists(file) ? file : ffmpeg(seed(seed), "-c copy -frames:v " + frames, file);
+    return Files.exists(file) ? file : ClipLoop.writePackets(seed(seed), frames, file);
   }
 
   /** A folder of so many copies. */

@@ -7,6 +7,8 @@ import sparkframes.internal.bench.FilterBenchmark;
 import sparkframes.internal.bench.MetricsBench;
 import sparkframes.internal.bench.PixelBenchmark;
 import sparkframes.internal.bench.PlacementBenchmark;
+import sparkframes.internal.bench.PlanningBenchmark;
+import sparkframes.internal.bench.SmallFilesBenchmark;
 import sparkframes.internal.bench.TunerBenchmark;
 import sparkframes.internal.bench.VmafBench;
 import sparkframes.internal.bench.suite.Clips.Seed;
@@ -65,6 +67,16 @@ record Workload(String name, boolean needsGpu, String description, Consumer<Benc
             "filters", true, "arithmetic and convolutions on the device", FilterBenchmark.class),
         program(
             "tuner", true, "tuned convolution against each fixed algorithm", TunerBenchmark.class),
+        program(
+            "small-files",
+            false,
+            "2,000 one-second clips against one long file",
+            SmallFilesBenchmark.class),
+        program(
+            "planning",
+            false,
+            "planning 100,000 files against binaryFile",
+            PlanningBenchmark.class),
         program("placement", true, "device=auto against cpu and gpu", PlacementBenchmark.class));
   }
 
