@@ -118,6 +118,17 @@ public final class NalFraming {
     return false;
   }
 
+  /**
+   * Whether a unit of stated length ends in a run of zeros. That is padding or the start of a hole,
+   * and only parsing the slice can tell which.
+   */
+  public boolean hasZerosAtEnd(List<ByteBuffer> units) {
+    return lengthBytes != START_CODES
+        && units.stream()
+            .anyMatch(
+                unit -> unit.limit() > Long.BYTES && unit.getLong(unit.limit() - Long.BYTES) == 0);
+  }
+
   /** Units framed so that they can stand in front of a packet. */
   Bytes frame(List<ByteBuffer> units) {
     if (units.isEmpty()) {

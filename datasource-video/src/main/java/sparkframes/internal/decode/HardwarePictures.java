@@ -93,6 +93,9 @@ final class HardwarePictures implements PictureDecoder, HardwareDecoder.Output {
       if (pieces.isEmpty()) {
         return Optional.of("a packet's framing is broken");
       }
+      if (framing.hasZerosAtEnd(pieces)) {
+        throw unsupported("a picture ends in zeros, which NVDEC cannot tell from damage");
+      }
       NalFraming.writeAnnexB(pieces, annexB.allocate(NalFraming.annexBBytes(pieces), false));
       sent = annexB;
     }

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
@@ -36,6 +38,10 @@ public final class Demuxer implements Resource {
   /** Formats that only name other files or hosts. */
   private static final Set<String> LISTS =
       Set.of("concat", "hls", "dash", "imf", "sdp", "vobsub", "webm_dash_manifest");
+
+  /** FFmpeg has a size limit of its own, which some demuxers apply before we see the header. */
+  private static final Pattern REFUSED_SIZE =
+      Pattern.compile("Picture size (\\d{1,9})x(\\d{1,9}) is invalid");
 
   private final RangedInput input;
   private final InputBridge bridge;
@@ -170,7 +176,8 @@ public final class Demuxer implements Resource {
 
   private AVInputFormat recognize(InputBridge from) {
     AVInputFormat format = new AVInputFormat(null);
-    int status = av_probe_input_buffer2(from.context(), format, "", null, 0, 0);
+    // The real name is withheld, so that contents decide; but HLS is only recognized by its name.
+    int status = av_probe_input_buffer2(from.context(), format, "input.m3u8", null, 0, 0);
     from.rethrow();
     if (status < 0) {
       throw notAVideo("its format is not known");
@@ -189,10 +196,14 @@ public final class Demuxer implements Resource {
     int status = avformat_open_input(opened, "", format, (AVDictionary) null);
     if (status < 0) {
       from.rethrow();
+      String reason = Libav.reason(status);
+      Matcher size = REFUSED_SIZE.matcher(reason);
+      if (size.matches()) {
+        checkSize(input.name(), Integer.parseInt(size.group(1)), Integer.parseInt(size.group(2)));
+      }
       throw new FramesException(
           ErrorCode.CORRUPT_INPUT,
-          "Cannot open %s, which is damaged or incomplete: %s."
-              .formatted(input.name(), Libav.reason(status)));
+          "Cannot open %s, which is damaged or incomplete: %s.".formatted(input.name(), reason));
     }
     return opened;
   }

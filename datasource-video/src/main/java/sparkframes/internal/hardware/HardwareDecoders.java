@@ -12,7 +12,9 @@ public interface HardwareDecoders {
   /** About how much device memory one decoder of this format takes. */
   long decoderBytes(HardwareFormat format);
 
-  /** How many engines the device has: the number of decoders that keeps it busy is about twice it. */
+  /**
+   * How many engines the device has: the number of decoders that keeps it busy is about twice it.
+   */
   int engineCount();
 
   /** Starts a decode that one thread drives, on a stream that only it uses. */

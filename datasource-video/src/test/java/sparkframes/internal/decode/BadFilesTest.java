@@ -43,7 +43,8 @@ class BadFilesTest {
     for (String decoder : device == TestDevice.CPU ? List.of("auto") : List.of("auto", "nvdec")) {
       try (Rig rig = new Rig(device, FramesConf.DEFAULTS.with(Settings.DECODER, decoder))) {
         for (int packet : new int[] {0, 14, 20, 39}) {
-          Video video = rig.open(spoil(rig.open(clean), clean, packet));
+          int keptBytes = decoder.equals("nvdec") ? 2 : 0;
+          Video video = rig.open(spoil(rig.open(clean), clean, packet, keptBytes));
           int resumed = packet / 10 * 10 + 10;
           Rig.Result result = rig.read(video);
           assertThat(result.damage()).as("%s, packet %d", decoder, packet).hasSize(1);
@@ -222,12 +223,17 @@ class BadFilesTest {
     }
   }
 
-  /** Overwrites the later part of a packet with what no entropy decoder takes. */
   private static VideoSource spoil(Video video, Path file, int packet) throws IOException {
+    return spoil(video, file, packet, 0);
+  }
+
+  /** Overwrites the later part of a packet, but for its last bytes, with zeros. */
+  private static VideoSource spoil(Video video, Path file, int packet, int keptBytes)
+      throws IOException {
     byte[] bytes = Files.readAllBytes(file);
     int start = (int) video.index().packets().position(packet);
     int sizeBytes = video.index().packets().sizeBytes(packet);
-    Arrays.fill(bytes, start + sizeBytes / 3, start + sizeBytes, (byte) 0);
+    Arrays.fill(bytes, start + sizeBytes / 3, start + sizeBytes - keptBytes, (byte) 0);
     return VideoSource.bytes(bytes, "spoiled");
   }
 

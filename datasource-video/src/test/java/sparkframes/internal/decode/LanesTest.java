@@ -93,10 +93,15 @@ class LanesTest {
   @EachDevice
   void aReaderThatIsNotTakenFromStopsWithinALongGop(TestDevice device) {
     Path file =
-        SyntheticClip.of(64, 48).frames(200).gop(200).writeTo(folder.resolve(device + ".mp4"));
-    FramesConf conf = FramesConf.DEFAULTS.with(Settings.BATCH_BYTES, "20k");
+        SyntheticClip.of(128, 128)
+            .codec(SyntheticClip.Codec.VP9)
+            .frames(200)
+            .gop(200)
+            .writeTo(folder.resolve(device + ".mp4"));
+    FramesConf conf = FramesConf.DEFAULTS.with(Settings.BATCH_BYTES, "100k");
     try (Rig rig = new Rig(device, conf)) {
       Video video = rig.open(file);
+      assertThat(video.index().splitPoints()).hasSize(1);
       try (VideoReader reader = rig.reader(video, video.all(), Rig.AS_STORED)) {
         assertThat(rig.see((DecodedFrame) reader.next()).index()).isZero();
         while (lanes().anyMatch(lane -> lane.getState() != Thread.State.WAITING)) {

@@ -66,7 +66,11 @@ class LargeVideoTest {
 
   @Test
   void aGopOf3000FramesUnder128Mib() {
-    Path clip = looped("one-gop.mp4", SyntheticClip.of(320, 180).frames(3000).gop(3000), 1);
+    // OpenH264 would add keyframes of its own.
+    SyntheticClip recipe = SyntheticClip.of(320, 180).codec(SyntheticClip.Codec.VP9);
+    Path clip = recipe.frames(3000).gop(3000).writeTo(folder.resolve("one-gop.mp4"));
+    String keyframes = "SELECT count(*) FROM read_video('%s') WHERE is_key".formatted(clip);
+    assertThat(Jobs.run(spark, keyframes).<Long>value()).isEqualTo(1);
     assertRunsUnder(GIB / 8, Jobs.scores(clip, clip), 3000);
   }
 
