@@ -7,33 +7,49 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
+import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Scope;
 
 /** The Spark session of one command. */
 public final class CommandSession implements Resource {
   private static final String PLUGIN = "sparkframes.FramesPlugin";
 
   private final SparkSession spark;
-  private final boolean ownsContext;
+  private final Resource ending;
 
-  private CommandSession(SparkSession spark, boolean ownsContext) {
+  private CommandSession(SparkSession spark, Resource ending) {
     this.spark = spark;
-    this.ownsContext = ownsContext;
+    this.ending = ending;
     // Otherwise Spark would expand ${...} in file names.
     spark.conf().set("spark.sql.variable.substitute", false);
   }
 
   /** Inside a program that already runs Spark, the command gets a new session of that. */
-  static CommandSession start(Map<String, String> settings) {
+  static CommandSession start(Map<String, String> settings, FramesConf framesConf) {
     if (SparkSession.getDefaultSession().isDefined()) {
       SparkSession session = SparkSession.getDefaultSession().get().newSession();
       settings.forEach(session.conf()::set);
       SparkSession.setActiveSession(session);
-      return new CommandSession(session, false);
+      return new CommandSession(session, SparkSession::clearActiveSession);
     }
-    return new CommandSession(SparkSession.builder().config(conf(settings)).getOrCreate(), true);
+    // Only then are the tasks in this process, and free to take any GPU.
+    boolean runsTasks =
+        isLocal(settings.getOrDefault("spark.master", System.getProperty("spark.master", "local")))
+            && settings.keySet().stream().noneMatch(key -> key.contains(".resource."));
+    try (Scope onFailure = new Scope()) {
+      Scope owned = onFailure.own(new Scope());
+      if (runsTasks) {
+        owned.own(Preloading.start(framesConf));
+      }
+      SparkSession spark = SparkSession.builder().config(conf(settings)).getOrCreate();
+      owned.own(spark::stop);
+      CommandSession session = new CommandSession(spark, owned);
+      onFailure.keepAll();
+      return session;
+    }
   }
 
   public SparkSession spark() {
@@ -49,11 +65,11 @@ public final class CommandSession implements Resource {
 
   @Override
   public void close() {
-    if (ownsContext) {
-      spark.stop();
-    } else {
-      SparkSession.clearActiveSession();
-    }
+    ending.close();
+  }
+
+  private static boolean isLocal(String master) {
+    return master.matches("local(\\[.*])?");
   }
 
   private static SparkConf conf(Map<String, String> settings) {
@@ -63,7 +79,7 @@ public final class CommandSession implements Resource {
     conf.setIfMissing("spark.app.name", "spark-frames");
     conf.setIfMissing("spark.ui.showConsoleProgress", "false");
     append(conf, "spark.plugins", PLUGIN);
-    if (conf.get("spark.master").matches("local(\\[.*])?")) {
+    if (isLocal(conf.get("spark.master"))) {
       String cores = String.valueOf(Runtime.getRuntime().availableProcessors());
       conf.setIfMissing("spark.ui.enabled", "false");
       conf.setIfMissing("spark.driver.host", "127.0.0.1");

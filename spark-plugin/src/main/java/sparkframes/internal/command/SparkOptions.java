@@ -44,7 +44,7 @@ public final class SparkOptions {
 
   /** Starts Spark with the plugin. The caller closes the result. */
   public CommandSession start() {
-    framesConf();
+    FramesConf checked = framesConf();
     if (verbose) {
       System.setProperty("sparkframes.log.spark", "warn");
       System.setProperty("sparkframes.log.own", "info");
@@ -54,6 +54,6 @@ public final class SparkOptions {
     if (master != null) {
       all.put("spark.master", master);
     }
-    return CommandSession.start(all);
+    return CommandSession.start(all, checked);
   }
 }

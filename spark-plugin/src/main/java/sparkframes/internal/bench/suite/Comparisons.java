@@ -121,11 +121,16 @@ record Comparisons(Bench bench) {
     Stream.of(Seed.REFERENCE, Seed.DISTORTED)
         .forEach(seed -> arguments.add(bench.clips().withFrames(seed, 60).toString()));
     bench.workerFlags().stream().filter(flag -> !flag.equals("--counters")).forEach(arguments::add);
+    // Spark ships without the class-data archive that the launcher gives this JVM.
+    List<String> selectOne =
+        Programs.java(PlainSpark.class, List.of()).stream()
+            .filter(flag -> !flag.startsWith("-XX:SharedArchiveFile"))
+            .toList();
     List<Double> ours = new ArrayList<>();
     List<Double> plain = new ArrayList<>();
     for (int run = 0; run < bench.runs(); run++) {
       ours.add(Programs.run(Programs.quiet(Programs.java(Main.class, arguments))));
-      plain.add(Programs.run(Programs.quiet(Programs.java(PlainSpark.class, List.of()))));
+      plain.add(Programs.run(Programs.quiet(selectOne)));
     }
     bench.show("quality", Trial.spread(ours) + " s");
     bench.show("Spark's SELECT 1", Trial.spread(plain) + " s");
