@@ -1,17 +1,36 @@
 package sparkframes.internal.function;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import jdk.incubator.vector.IntVector;
 
 /** Says whether CPU code may load the classes that use the incubating Vector API. */
 public final class VectorApi {
+  private static final int C2_LEVEL = 4;
   private static final boolean AVAILABLE =
-      ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent() && Hardware.hasVectors();
+      ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
+          && Hardware.hasVectors()
+          && hasOptimizingCompiler();
 
   private VectorApi() {}
 
-  /** True where the JVM was started with the module and the processor has 128-bit vectors. */
+  /**
+   * True where the JVM has the module and its optimizing compiler, and the processor 128-bit
+   * vectors.
+   */
   public static boolean isAvailable() {
     return AVAILABLE;
+  }
+
+  /** Without C2, vectors are objects on the heap, and many times slower than plain loops. */
+  private static boolean hasOptimizingCompiler() {
+    try {
+      HotSpotDiagnosticMXBean jvm =
+          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+      return Integer.parseInt(jvm.getVMOption("TieredStopAtLevel").getValue()) >= C2_LEVEL;
+    } catch (IllegalArgumentException | LinkageError notHotSpot) {
+      return false;
+    }
   }
 
   /** A class of its own, so that it is not loaded without the module. */
