@@ -85,10 +85,16 @@ final class Jobs {
   /** Waits for tasks that are still ending, and gives the time that took. */
   static Duration assertNothingLive() {
     long start = System.nanoTime();
-    await(() -> Gauges.read().tasks() == 0 && ArrowColumns.allocatedBytes() == 0);
-    assertThat(Gauges.read().tasks()).as("tasks with a workspace").isZero();
-    assertThat(Gauges.read().leasedBytes()).as("leased bytes").isZero();
-    assertThat(ArrowColumns.allocatedBytes()).as("bytes in Arrow vectors").isZero();
+    // A cancelled job's task may start after the others have ended, so one reading decides.
+    boolean isIdle =
+        await(
+            () ->
+                Gauges.read().tasks() == 0
+                    && Gauges.read().leasedBytes() == 0
+                    && ArrowColumns.allocatedBytes() == 0);
+    assertThat(isIdle)
+        .as("idle with %s and %d Arrow bytes", Gauges.read(), ArrowColumns.allocatedBytes())
+        .isTrue();
     return Duration.ofNanos(System.nanoTime() - start);
   }
 
