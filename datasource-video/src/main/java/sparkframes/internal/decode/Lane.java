@@ -6,6 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.gpu.GpuStream;
+import sparkframes.internal.io.Background;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.runtime.Counter;
@@ -20,7 +21,7 @@ final class Lane implements Delivery, Resource {
   private final Scope whileRunning = new Scope();
   private final Scope untilClosed = new Scope();
   private final @Nullable GpuStream stream;
-  private @Nullable Thread thread;
+  private @Nullable Background thread;
   private long workingSince;
 
   /** With engines, it decodes on them, on a stream of its own. */
@@ -45,15 +46,12 @@ final class Lane implements Delivery, Resource {
 
   /** Decodes the first run, and then those that {@code nextRun} gives it. */
   void start(Run first, Function<Lane, Optional<Run>> nextRun) {
-    Thread started = new Thread(() -> work(first, nextRun), "spark-frames-decode");
-    started.setDaemon(true);
-    started.start();
-    thread = started;
+    thread = Background.start("spark-frames-decode", () -> work(first, nextRun));
   }
 
   /** Whether it has stopped, and all that it decoded has been taken. */
   boolean isSpent() {
-    return thread != null && !thread.isAlive() && queue.isEmpty();
+    return thread != null && thread.hasEnded() && queue.isEmpty();
   }
 
   private void work(Run first, Function<Lane, Optional<Run>> nextRun) {
@@ -126,7 +124,7 @@ final class Lane implements Delivery, Resource {
     queue.close();
   }
 
-  /** Returns only when the thread has ended, since the task's memory is taken back next. */
+  /** Returns only when its work has ended, since the task's memory is taken back next. */
   @Override
   public void close() {
     try (untilClosed) {
@@ -140,11 +138,11 @@ final class Lane implements Delivery, Resource {
     }
   }
 
-  private static void awaitEnd(Thread ending) {
+  private static void awaitEnd(Background ending) {
     boolean interrupted = false;
-    while (ending.isAlive()) {
+    while (!ending.hasEnded()) {
       try {
-        ending.join(PATIENCE_MILLIS);
+        ending.awaitEnd(PATIENCE_MILLIS);
         ending.interrupt();
       } catch (InterruptedException e) {
         interrupted = true;

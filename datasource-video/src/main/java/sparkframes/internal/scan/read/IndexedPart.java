@@ -1,11 +1,11 @@
 package sparkframes.internal.scan.read;
 
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import sparkframes.internal.index.VideoIndex;
+import sparkframes.internal.io.Background;
 import sparkframes.internal.io.Cancellation;
 import sparkframes.internal.io.VideoSource;
 import sparkframes.internal.runtime.Counters;
@@ -32,8 +32,12 @@ final class IndexedPart {
     return part;
   }
 
-  void startOn(ExecutorService threads) {
-    threads.execute(indexing);
+  void start() {
+    Background.start("spark-frames-index", indexing);
+  }
+
+  void cancel() {
+    indexing.cancel(true);
   }
 
   boolean isReady() {
@@ -43,6 +47,14 @@ final class IndexedPart {
   /** Does the work on this thread, unless another has begun it. */
   Video await() {
     indexing.run();
+    try {
+      return result();
+    } finally {
+      cancel();
+    }
+  }
+
+  private Video result() {
     while (true) {
       try {
         return indexing.get(100, TimeUnit.MILLISECONDS);

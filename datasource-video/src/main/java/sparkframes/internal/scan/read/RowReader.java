@@ -7,8 +7,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.error.FramesException;
@@ -39,7 +37,6 @@ public final class RowReader implements Resource {
   private final RowFilter.Matcher filter;
   private final Deque<IndexedPart> indexing = new ArrayDeque<>();
   private final Deque<Opened> opened = new ArrayDeque<>();
-  private final ExecutorService indexers = Executors.newCachedThreadPool(RowReader::newIndexer);
   private long rowsLeft;
   private @Nullable VideoPart lastDamaged;
 
@@ -155,7 +152,7 @@ public final class RowReader implements Resource {
         rowsLeft == request.limit() && rowsLeft != ReadRequest.NO_LIMIT ? 0 : PARTS_INDEXED_AHEAD;
     while (indexing.size() < ahead && parts.hasNext()) {
       indexing.add(new IndexedPart(parts.next(), workspace.counters()));
-      indexing.getLast().startOn(indexers);
+      indexing.getLast().start();
     }
     opened.add(open(next));
     return true;
@@ -172,15 +169,9 @@ public final class RowReader implements Resource {
     }
   }
 
-  private static Thread newIndexer(Runnable work) {
-    Thread thread = new Thread(work, "frames-indexer");
-    thread.setDaemon(true);
-    return thread;
-  }
-
   @Override
   public void close() {
-    indexers.shutdownNow();
+    indexing.forEach(IndexedPart::cancel);
     indexing.clear();
     try (Scope readers = new Scope()) {
       opened.stream().map(Opened::reader).filter(Objects::nonNull).forEach(readers::own);
