@@ -51,19 +51,22 @@ record Comparisons(Bench bench) {
                 .formatted(literal(files.get(0)), literal(files.get(1))));
   }
 
-  void framesAgainstOpenCv(String device) {
-    int cores = Runtime.getRuntime().availableProcessors();
-    int seeds = bench.framesFor(ROUGH_CPU_FRAMES_PER_CORE) / Seed.REFERENCE.frames * cores;
-    Path folder = bench.clips().copies(Seed.REFERENCE, seeds);
-    againstOpenCv(
-        FRAMES,
-        "frames",
-        folder,
-        device.equals("cpu") ? new String[] {"--conf", "spark.frames.device=cpu"} : new String[0]);
+  /** Both sides read copies of one clip, each as many as keep it busy for about the same time. */
+  void framesAgainstOpenCv() {
+    int copies = copiesForCores();
+    int times = (int) Math.ceil(bench.framesFor(speedOf(Seed.REFERENCE)) / framesIn(copies));
+    Trial ours = query(FRAMES, bench.clips().copies(Seed.REFERENCE, times * copies));
+    againstOpenCv(ours, times, "frames", bench.clips().copies(Seed.REFERENCE, copies));
+  }
+
+  void cpuFramesAgainstOpenCv() {
+    Path folder = bench.clips().copies(Seed.REFERENCE, copiesForCores());
+    againstOpenCv(query(FRAMES, folder, "--conf", "spark.frames.device=cpu"), 1, "frames", folder);
   }
 
   void stillsAgainstOpenCv() {
-    againstOpenCv(STILLS, "stills", bench.clips().copies(Seed.ONE_SECOND, SHORT_CLIPS));
+    Path folder = bench.clips().copies(Seed.ONE_SECOND, SHORT_CLIPS);
+    againstOpenCv(query(STILLS, folder), 1, "stills", folder);
   }
 
   void vmafAgainstLibvmaf(String model) {
@@ -154,8 +157,22 @@ record Comparisons(Bench bench) {
     bench.compare(ours, limit, 0);
   }
 
-  private void againstOpenCv(String query, String workload, Path folder, String... flags) {
-    Trial ours = bench.query(List.of(query.formatted(literal(folder))), flags);
+  private Trial query(String query, Path folder, String... flags) {
+    return bench.query(List.of(query.formatted(literal(folder))), flags);
+  }
+
+  /** A whole number for each core, so that none of OpenCV's stands idle at the end. */
+  private int copiesForCores() {
+    int cores = Runtime.getRuntime().availableProcessors();
+    return bench.framesFor(ROUGH_CPU_FRAMES_PER_CORE) / Seed.REFERENCE.frames * cores;
+  }
+
+  private static double framesIn(int copies) {
+    return (double) copies * Seed.REFERENCE.frames;
+  }
+
+  /** Our side has read what is in the folder so many times. */
+  private void againstOpenCv(Trial ours, int times, String workload, Path folder) {
     bench.show(OURS, ours);
     if (!bench.hasOpenCv()) {
       bench.show(OPENCV, "not run: python3 cannot import cv2 and pyspark");
@@ -163,13 +180,19 @@ record Comparisons(Bench bench) {
     }
     Trial peer = bench.openCv(workload, folder);
     bench.show(OPENCV, peer);
-    bench.compare(ours, peer, OPENCV_LEVELS);
+    bench.compare(
+        ours,
+        new Trial(peer.speeds(), Double.NaN, times * peer.frames(), peer.answer()),
+        OPENCV_LEVELS);
   }
 
   private double pairSpeed() {
-    List<Path> pair =
-        List.of(bench.clips().seed(Seed.REFERENCE), bench.clips().seed(Seed.DISTORTED));
-    try (NvdecAlone nvdec = new NvdecAlone(bench.conf(), pair)) {
+    return speedOf(Seed.REFERENCE, Seed.DISTORTED);
+  }
+
+  private double speedOf(Seed... seeds) {
+    List<Path> files = Stream.of(seeds).map(bench.clips()::seed).toList();
+    try (NvdecAlone nvdec = new NvdecAlone(bench.conf(), files)) {
       return nvdec.roughSpeed();
     }
   }

@@ -31,7 +31,7 @@ record Workload(String name, boolean needsGpu, String description, Consumer<Benc
             "frames-opencv",
             true,
             "the same on H.264, against OpenCV",
-            it -> it.framesAgainstOpenCv("gpu")),
+            Comparisons::framesAgainstOpenCv),
         query(
             "quality",
             true,
@@ -49,7 +49,7 @@ record Workload(String name, boolean needsGpu, String description, Consumer<Benc
             "cpu-frames",
             false,
             "the frames workload on the CPU",
-            it -> it.framesAgainstOpenCv("cpu")),
+            Comparisons::cpuFramesAgainstOpenCv),
         query("start-up", false, "the quality command on a 2-second clip", Comparisons::startUp),
         onPair(
             "vmaf-resident",
