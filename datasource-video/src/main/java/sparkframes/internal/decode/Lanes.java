@@ -63,6 +63,13 @@ final class Lanes implements Resource {
         + queueBytes(workspace.batchBytes(), frameBytes, MOST_QUEUED_FRAMES);
   }
 
+  /** The host memory that a lane needs to decode in software. */
+  static long leastHostBytes(Workspace workspace, VideoIndex index) {
+    int frameBytes = index.facts().format().sizeBytes();
+    return (long) FRAMES_IN_PASSAGE * frameBytes
+        + queueBytes(workspace.hostBatchBytes(), frameBytes, MOST_QUEUED_SOFTWARE_FRAMES);
+  }
+
   /** Takes the task's turn under the memory cap, which is for its own thread to wait for. */
   void start() {
     Workspace workspace = reading.workspace();
@@ -72,6 +79,7 @@ final class Lanes implements Resource {
       workspace.reserveDevice(leastDeviceBytes(workspace, reading.index(), reading.policy()));
       queueBytes = queueBytes(workspace.batchBytes(), frameBytes, MOST_QUEUED_FRAMES);
     } else {
+      workspace.reserveHost(leastHostBytes(workspace, reading.index()));
       workspace.allocatePinned(1).close();
       queueBytes = queueBytes(workspace.hostBatchBytes(), frameBytes, MOST_QUEUED_SOFTWARE_FRAMES);
     }

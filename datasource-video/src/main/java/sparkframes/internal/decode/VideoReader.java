@@ -77,6 +77,11 @@ public final class VideoReader implements Resource {
     return reader;
   }
 
+  /** The host memory that a reader of this video needs at least, where there is no GPU. */
+  public static long leastHostBytes(Workspace workspace, VideoIndex index) {
+    return Lanes.leastHostBytes(workspace, index);
+  }
+
   /** The device memory that a reader of this video needs at least; 0 if it decodes in software. */
   public static long leastDeviceBytes(Workspace workspace, VideoIndex index) {
     return Lanes.leastDeviceBytes(workspace, index, new DecoderPolicy(workspace, index));

@@ -125,10 +125,20 @@ final class PairedRows implements Resource {
             if (groupBytes > 0) {
               workspace.reserveDevice(groupBytes);
             }
+            if (!frameColumns.isEmpty()) {
+              workspace.reserveHost(
+                  hostBytes(reference)
+                      + group.stream().mapToLong(track -> hostBytes(track.video())).sum());
+            }
             return new LadderCursor(workspace, reference, group, request, this::onFault);
           });
       start = end;
     }
+  }
+
+  private long hostBytes(Video video) {
+    return VideoReader.leastHostBytes(workspace, video.index())
+        + (long) FRAMES_HELD * video.format().sizeBytes();
   }
 
   private long deviceBytes(Video video) {

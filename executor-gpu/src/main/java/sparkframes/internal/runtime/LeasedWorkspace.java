@@ -76,7 +76,7 @@ final class LeasedWorkspace implements Workspace {
   @Override
   public Buffer allocateHost(long sizeBytes) {
     if (!hostAccount.isAdmitted()) {
-      enterHost();
+      enterHost(0);
     }
     Buffer buffer = host.tryAllocate(sizeBytes, null, true);
     if (buffer == null && sizeBytes <= hostCapBytes) {
@@ -103,6 +103,13 @@ final class LeasedWorkspace implements Workspace {
   @Override
   public void reserveDevice(long sizeBytes) {
     lease().ifPresent(device -> device.reserve(sizeBytes));
+  }
+
+  @Override
+  public void reserveHost(long sizeBytes) {
+    if (lease().isEmpty()) {
+      enterHost(sizeBytes);
+    }
   }
 
   @Override
@@ -198,13 +205,14 @@ final class LeasedWorkspace implements Workspace {
   }
 
   /** A task on a GPU takes its turn there. If it also queued here, two could wait on each other. */
-  private void enterHost() {
+  private void enterHost(long readerBytes) {
     if (lease != null) {
       hostAccount.enterWithoutWaiting();
       return;
     }
     long start = System.nanoTime();
-    hostAccount.reserve(BATCHES_RESERVED * Math.min(hostBatchBytes(), hostCapBytes), 0);
+    hostAccount.reserve(
+        readerBytes + BATCHES_RESERVED * Math.min(hostBatchBytes(), hostCapBytes), 0);
     counters.add(Counter.MEMORY_WAIT_TIME, System.nanoTime() - start);
   }
 

@@ -33,6 +33,9 @@ public interface Workspace extends Resource {
    */
   void reserveDevice(long sizeBytes);
 
+  /** The same for the host memory of a task's readers. A task that has a GPU does not wait here. */
+  void reserveHost(long sizeBytes);
+
   /** Sets aside memory that a reader can do without, if no other task needs it. It never waits. */
   Optional<Resource> borrowDevice(long sizeBytes);
 
