@@ -116,6 +116,9 @@ def _is_one_frame(value: Any) -> bool:
 
 
 def _items(batch: Any) -> Iterable[Any]:
+    if hasattr(batch, "to_pylist"):
+        # Arrow's arrays and tables would otherwise give Arrow scalars.
+        batch = batch.to_pylist()
     # A pandas UDF is given a struct column as a pandas DataFrame.
     items: Iterable[Any] = batch.to_dict("records") if hasattr(batch, "columns") else batch
     return items

@@ -105,6 +105,9 @@ def _prepare_jvm(settings: dict[str, str]) -> None:
         environment.update(utf8_locale())
         if not {"SPARK_DRIVER_MEMORY", "SPARK_MEM"} & os.environ.keys():
             environment["SPARK_DRIVER_MEMORY"] = _default_heap()
+        if settings.get("spark.remote", os.environ.get("SPARK_REMOTE", "")).startswith("local"):
+            # A Connect server takes its workers' Python from the environment of its JVM.
+            environment["PYSPARK_PYTHON"] = os.environ.get("PYSPARK_PYTHON", sys.executable)
     at_launch = [item for item in settings.items() if item[0] not in _CONNECT_SETTINGS]
     with _environment(environment):
         SparkContext._ensure_initialized(conf=SparkConf().setAll(at_launch))

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from pyspark.sql import Row
 from pyspark.sql import functions as F
@@ -30,7 +31,9 @@ def test_one_frame_in_any_kind_of_row(given):
     assert array.flags.writeable
 
 
-@pytest.mark.parametrize("container", [list, iter, pd.Series, pd.DataFrame])
+@pytest.mark.parametrize(
+    "container", [list, iter, pd.Series, pd.DataFrame, pa.array, pa.Table.from_pylist]
+)
 def test_a_batch_in_any_container(container):
     frames = [frame(), frame(samples=RGB + 1)]
     np.testing.assert_array_equal(sf.to_numpy(container(frames)), [RGB, RGB + 1])

@@ -70,7 +70,7 @@ def test_the_wheel_runs_the_demo(programs, tmp_path):
 @pytest.mark.parametrize("remote", [{}, {"SPARK_REMOTE": "local[2]"}], ids=["classic", "connect"])
 def test_the_wheel_starts_a_session(programs, remote, tmp_path, clips, local_answer):
     program = [programs / "python", PROGRAMS / "main_queries.py", clips.folder]
-    environment = {**OUTSIDE, **remote, "PYSPARK_PYTHON": str(programs / "python")}
+    environment = {**OUTSIDE, **remote}
     assert answer_of(run(program, tmp_path, environment)) == local_answer
 
 
