@@ -84,6 +84,8 @@ public final class CommandSession implements Resource {
       conf.setIfMissing("spark.ui.enabled", "false");
       conf.setIfMissing("spark.driver.host", "127.0.0.1");
       conf.setIfMissing("spark.driver.bindAddress", "127.0.0.1");
+      // A task that exhausts the heap then fails with its cause, and does not end the process.
+      conf.setIfMissing("spark.executor.killOnFatalError.depth", "0");
       conf.setIfMissing("spark.sql.shuffle.partitions", cores);
       conf.setIfMissing("spark.sql.limit.initialNumPartitions", cores);
     } else {

@@ -21,9 +21,9 @@ import sparkframes.internal.command.CommandSession;
 import sparkframes.internal.command.ExitStatus;
 import sparkframes.internal.command.SparkOptions;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.scan.SourceOptions;
 import sparkframes.internal.scan.files.FileListing;
-import sparkframes.internal.scan.files.HadoopConf;
 import sparkframes.internal.scan.files.ListingOptions;
 import sparkframes.internal.scan.files.VideoFile;
 
@@ -110,7 +110,8 @@ public final class ExtractCommand implements Callable<Integer> {
     if (fps == null) {
       return Map.of();
     }
-    Map<String, String> sampling = Map.of("fps", fps.strip().replaceFirst("\\.0*$", ""));
+    Map<String, String> sampling =
+        Map.of("fps", fps.strip().replaceFirst("\\.0*$|(\\.\\d*[1-9])0+$", "$1"));
     try {
       SourceOptions.parse(Map.of("path", paths.get(0), "fps", fps));
     } catch (FramesException e) {
@@ -127,6 +128,11 @@ public final class ExtractCommand implements Callable<Integer> {
       if (!sides.matches() || size.equalsIgnoreCase("-1x-1")) {
         throw new ParameterException(
             spec.commandLine(), "--size must be like 224x224 or 640x-1, not '" + size + "'");
+      }
+      if (Math.max(Integer.parseInt(sides.group(1)), Integer.parseInt(sides.group(2)))
+          > FrameFormat.MAX_SIDE) {
+        throw new ParameterException(
+            spec.commandLine(), "--size may be at most " + FrameFormat.MAX_SIDE + " on a side");
       }
       options.put("--size", size.toLowerCase(Locale.ROOT));
       options.put("--fit", lowerCase(fit));
@@ -146,11 +152,11 @@ public final class ExtractCommand implements Callable<Integer> {
     if (nameFilter != null) {
       listing.put("pathGlobFilter", nameFilter);
     }
-    String ownOutput = Storage.at(jobFlags.folder(), HadoopConf.of(spark, Map.of())).root() + "/";
+    // The output may lie among the inputs, under any spelling of its path.
     return FileListing.of(spark, paths, new ListingOptions(listing, Map.of(), false))
         .files()
         .stream()
-        .filter(file -> !file.path().startsWith(ownOutput))
+        .filter(file -> !file.path().endsWith(".parquet"))
         .toList();
   }
 

@@ -46,7 +46,8 @@ record ExtractJob(
                     file.path(),
                     file.sizeBytes() + " " + file.modifiedMillis(),
                     file.path(),
-                    file.sizeBytes()))
+                    file.sizeBytes(),
+                    true))
         .toList();
   }
 

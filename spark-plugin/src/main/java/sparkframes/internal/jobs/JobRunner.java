@@ -20,6 +20,8 @@ import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
+import sparkframes.internal.command.FailureText;
+import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.scan.options.OnError;
 
@@ -29,6 +31,10 @@ public final class JobRunner {
   private static final int MOST_BATCH_INPUTS = 2000;
 
   private static final long MOST_BATCH_BYTES = 16L << 30;
+
+  /** Analysis has checked the arguments, so in a task these come from the shape of a frame. */
+  private static final Set<ErrorCode> FAULTS_OF_FRAMES =
+      Set.of(ErrorCode.INVALID_ARGUMENT, ErrorCode.OUT_OF_MEMORY);
 
   private final SparkSession spark;
   private final Job job;
@@ -49,13 +55,7 @@ public final class JobRunner {
         .read(OutputTable.INPUTS)
         .ifPresent(ledger -> ledger.collectAsList().forEach(this::remember));
     List<Input> all = job.inputs();
-    List<Input> pending =
-        all.stream()
-            .filter(
-                input ->
-                    !input.version().equals(versions.get(input.key()))
-                        || (retriesErrors && errors.containsKey(input.key())))
-            .toList();
+    List<Input> pending = all.stream().filter(input -> isDue(input, retriesErrors)).toList();
     Set<String> changed =
         pending.stream().map(Input::key).filter(versions::containsKey).collect(Collectors.toSet());
     retract(changed);
@@ -73,6 +73,15 @@ public final class JobRunner {
     List<String> standing =
         all.stream().map(input -> errors.get(input.key())).filter(Objects::nonNull).toList();
     return new Outcome(all.size(), pending.size(), changed.size(), rowsWritten, standing);
+  }
+
+  private boolean isDue(Input input, boolean retriesErrors) {
+    String stored = versions.get(input.key());
+    if (errors.containsKey(input.key())) {
+      return retriesErrors || !input.version().equals(stored);
+    }
+    // Good rows outlive their files, which may be archived or on a share that is down.
+    return stored == null || (input.isPresent() && !input.version().equals(stored));
   }
 
   private void remember(Row entry) {
@@ -114,7 +123,10 @@ public final class JobRunner {
       output.settle();
       Optional<String> fault = faultOfInput(e, batch.get(0));
       if (fault.isEmpty()) {
-        output.endAttempt();
+        // If Spark has died, the next run must know which inputs to suspect.
+        if (!spark.sparkContext().isStopped()) {
+          output.endAttempt();
+        }
         throw e;
       }
       if (batch.size() == 1) {
@@ -180,7 +192,10 @@ public final class JobRunner {
     for (Throwable link = failure; link != null; link = link.getCause()) {
       if (link instanceof FramesException own) {
         return Optional.of(input.name() + ": " + own.sentence())
-            .filter(unused -> OnError.isFaultOfFile(own));
+            .filter(unused -> OnError.isFaultOfFile(own) || FAULTS_OF_FRAMES.contains(own.code()));
+      }
+      if (link instanceof OutOfMemoryError) {
+        return Optional.of(input.name() + ": " + FailureText.of(link));
       }
     }
     // On a cluster a crash takes an executor, and Spark gives up after its retries.

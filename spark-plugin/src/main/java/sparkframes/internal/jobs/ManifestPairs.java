@@ -2,9 +2,11 @@ package sparkframes.internal.jobs;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -18,6 +20,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.expressions.GenericRowWithSchema;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,8 @@ final class ManifestPairs {
   private final PairList manifest;
   private final Configuration hadoop;
   private final StructType schema;
+  private final List<StructField> sortedFields;
+  private final StructType normalizedSchema;
   private final Map<String, Entry> byKey = new LinkedHashMap<>();
   private final List<Input> inputs;
 
@@ -51,6 +56,8 @@ final class ManifestPairs {
     this.manifest = manifest;
     hadoop = HadoopConf.of(manifest.rows().sparkSession(), Map.of());
     schema = PATHS.merge(manifest.extras(), true);
+    sortedFields = inNameOrder(schema);
+    normalizedSchema = normalized(schema);
     manifest.collect().forEach(this::add);
     Map<String, Stamp> stamps = new ConcurrentHashMap<>();
     inputs =
@@ -103,7 +110,31 @@ final class ManifestPairs {
     byKey
         .computeIfAbsent(key, unused -> new Entry(reference, distorted, new TreeMap<>()))
         .rows
-        .put(row.json(), row);
+        .put(contentOf(row), row);
+  }
+
+  /** The same for any order and letter case of the columns. */
+  private String contentOf(Row row) {
+    Object[] values = sortedFields.stream().map(field -> row.getAs(field.name())).toArray();
+    return new GenericRowWithSchema(values, normalizedSchema).json();
+  }
+
+  /** The columns in lower case, and sorted. */
+  static StructType normalized(StructType columns) {
+    return DataTypes.createStructType(
+        inNameOrder(columns).stream()
+            .map(field -> DataTypes.createStructField(lowerCaseName(field), field.dataType(), true))
+            .toList());
+  }
+
+  private static List<StructField> inNameOrder(StructType columns) {
+    return Arrays.stream(columns.fields())
+        .sorted(Comparator.comparing(ManifestPairs::lowerCaseName))
+        .toList();
+  }
+
+  private static String lowerCaseName(StructField field) {
+    return field.name().toLowerCase(Locale.ROOT);
   }
 
   /** One spelling for each file. A path that is none stays as it is, and fails as its own pair. */
@@ -134,7 +165,11 @@ final class ManifestPairs {
                 distorted.modifiedMillis,
                 DigestUtils.sha256Hex(String.join("\n", entry.rows.keySet())));
     return new Input(
-        key, version, entry.distorted + " against " + entry.reference, distorted.sizeBytes);
+        key,
+        version,
+        entry.distorted + " against " + entry.reference,
+        distorted.sizeBytes,
+        !reference.equals(MISSING) && !distorted.equals(MISSING));
   }
 
   private Stamp stamp(String text) {

@@ -1,14 +1,18 @@
 package sparkframes.internal.jobs;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.functions;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
@@ -27,6 +31,7 @@ public final class OutputFolder implements Resource {
   private final SparkSession spark;
   private final Storage storage;
   private final RunLock lock;
+  private final Map<OutputTable, String[]> columns = new EnumMap<>(OutputTable.class);
   private final List<String> replacedFiles = new ArrayList<>();
 
   private OutputFolder(SparkSession spark, Storage storage, RunLock lock) {
@@ -58,7 +63,16 @@ public final class OutputFolder implements Resource {
   }
 
   void stage(OutputTable table, Dataset<Row> rows) {
-    rows.write().parquet(storage.path(staged(table)).toString());
+    withStoredColumns(table, rows).write().parquet(storage.path(staged(table)).toString());
+  }
+
+  /** A manifest's columns may come in another order or letter case than on the first night. */
+  private Dataset<Row> withStoredColumns(OutputTable table, Dataset<Row> rows) {
+    String[] names = columns.computeIfAbsent(table, unused -> read(table).orElse(rows).columns());
+    return rows.select(
+        Arrays.stream(names)
+            .map(name -> functions.col(QuotingUtils.quoteIdentifier(name)).as(name))
+            .toArray(Column[]::new));
   }
 
   Dataset<Row> readStaged(OutputTable table) {

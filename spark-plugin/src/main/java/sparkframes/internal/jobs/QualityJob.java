@@ -66,7 +66,7 @@ public final class QualityJob implements Job {
     options.put("command", "quality");
     options.put(
         "the manifest's other columns",
-        manifest.extras().catalogString().replaceFirst("^struct", ""));
+        ManifestPairs.normalized(manifest.extras()).catalogString().replaceFirst("^struct", ""));
     options.put(
         "--metrics",
         parsed.metrics().toString().toLowerCase(Locale.ROOT).replaceAll("[\\[\\] ]", ""));
@@ -166,7 +166,8 @@ public final class QualityJob implements Job {
 
   private void requireNoClash(Dataset<Row> scores) {
     Set<String> taken = new HashSet<>(List.of(scores.columns()));
-    taken.add("frames");
+    // Spark gives the rows of a Parquet file a hidden column.
+    taken.addAll(List.of("frames", "_metadata"));
     taken.addAll(ENCODING);
     metrics.forEach(
         metric ->

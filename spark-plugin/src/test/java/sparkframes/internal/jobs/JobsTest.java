@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,6 +134,50 @@ class JobsTest {
     assertThat(second.status()).as(second.err()).isEqualTo(4);
     assertThat(second.err()).contains("clips/bad.mp4 has a VMAF mean of");
     assertThat(table(out, "frames").count()).isEqualTo(18);
+  }
+
+  @Test
+  void scoresOutliveTheirFilesAndAManifestsColumnOrder() throws IOException {
+    Path manifest = folder.resolve("tonight.csv");
+    Object[] quality = {"quality", "--pairs", manifest, "--out", out, "--metrics", "psnr"};
+    Files.writeString(manifest, "reference,distorted,Rung,crf\nclips/a.mp4,clips/a.mp4,top,1\n");
+    assertThat(CommandRun.of(quality).status()).isZero();
+
+    Files.writeString(manifest, "CRF,rung,distorted,reference\n1,top,clips/a.mp4,clips/a.mp4\n");
+    assertThat(CommandRun.of(quality).out()).contains("0 new, 0 taken again, 1 unchanged");
+
+    Files.move(clips.resolve("a.mp4"), clips.resolve("c.mp4"));
+    Files.writeString(manifest, "2,low,clips/c.mp4,clips/c.mp4\n", StandardOpenOption.APPEND);
+    assertThat(CommandRun.of(quality).out())
+        .contains("1 new, 0 taken again, 1 unchanged; 0 failed");
+    Dataset<Row> summary = table(out, "summary");
+    assertThat(summary.selectExpr("concat_ws(' ', rung, crf, frames)").collectAsList())
+        .map(Row::mkString)
+        .containsExactlyInAnyOrder("top 1 6", "low 2 6");
+    for (String file : summary.inputFiles()) {
+      String escaped = Globs.escape(new org.apache.hadoop.fs.Path(URI.create(file)));
+      assertThat(spark.session().read().parquet(escaped).columns()).containsSequence("Rung", "crf");
+    }
+  }
+
+  @Test
+  void aFrameThatAFunctionRefusesFailsOnlyItsFile() throws IOException {
+    Path inputs = Files.createDirectory(folder.resolve("inputs"));
+    clip(1).writeTo(inputs.resolve("a.mp4"));
+    SyntheticClip.of(1200, 16).frames(1).writeTo(inputs.resolve("banner.mp4"));
+    Path inside = Files.createSymbolicLink(folder.resolve("link"), inputs).resolve("out");
+
+    CommandRun first =
+        CommandRun.of("extract", inputs, "--out", inside, "--size=-1x240", "--fps", "0.5");
+    assertThat(first.err()).contains("banner.mp4: frame_resize: width would be 18000");
+    assertThat(first.status()).isEqualTo(3);
+    assertThat(table(inside, "frames").count()).isEqualTo(1);
+    assertThat(
+            CommandRun.of("extract", inputs, "--out", inside, "--size=-1x240", "--fps", "0.50")
+                .out())
+        .contains("2 files: 0 new");
+    assertThat(CommandRun.of("extract", inputs, "--out", out, "--size", "20000x20").status())
+        .isEqualTo(2);
   }
 
   @Test
