@@ -78,11 +78,11 @@ class MemoryPressureTest {
 
   @Test
   void sixteenTasksWaitTheirTurnForHostFramesLargerThanABatch() {
-    SyntheticClip recipe = SyntheticClip.of(320, 180).frames(64).gop(4);
+    SyntheticClip recipe = SyntheticClip.of(320, 180).frames(128).gop(8);
     Path large = recipe.writeTo(folder.resolve("large.mp4"));
     String psnr = "SELECT frame_index, psnr_y FROM video_quality('%s', '%<s', metrics => 'psnr')";
     for (String sql : List.of(Jobs.means(large), psnr.formatted(large))) {
-      assertThat(rowsOf(run(sql, "device=cpu", "split.frames=1", "host.memory=1400k")))
+      assertThat(rowsOf(run(sql, "device=cpu", "split.frames=1", "host.memory=800k")))
           .isEqualTo(rowsOf(run(sql, "device=cpu")));
     }
   }
