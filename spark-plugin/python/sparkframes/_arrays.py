@@ -94,6 +94,8 @@ def _samples(frames: Any) -> NDArray[Any]:
 
 def _fields(frame: Any) -> Mapping[str, Any]:
     """The values by name of a row of any kind; empty for anything else."""
+    if hasattr(frame, "as_py"):
+        frame = frame.as_py()
     if isinstance(frame, Row):
         return frame.asDict()
     if isinstance(frame, Mapping):
@@ -108,7 +110,7 @@ def _fields(frame: Any) -> Mapping[str, Any]:
 def _is_one_frame(value: Any) -> bool:
     if isinstance(value, Column | DataFrame):
         raise TypeError("Frames are converted after collect() or inside a UDF, not as a column.")
-    return (
+    return not hasattr(value, "to_pylist") and (
         isinstance(value, Row | Mapping | str | bytes | bytearray)
         or not isinstance(value, Iterable)
         or not {"pix_fmt", "frame"}.isdisjoint(_fields(value))

@@ -22,6 +22,7 @@ def frame(pix_fmt="rgb24", samples=RGB, **fields):
         Row(**frame()),
         Row(path="clip.mp4", frame=Row(**frame())),
         pd.Series(frame()),
+        pa.scalar(frame()),
         next(pd.DataFrame([frame()]).itertuples()),
     ],
 )
