@@ -3,10 +3,12 @@ package sparkframes.internal.paired;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.spark.api.java.function.Function;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.paired.LadderPlan.Piece;
 import sparkframes.internal.paired.LadderPlan.Rung;
 import sparkframes.internal.runtime.Counters;
@@ -21,7 +23,7 @@ record LadderPlanner(Pairing pairing, int mostPieces) implements Function<List<P
     Video reference;
     try {
       reference = open(side, "reference");
-      requireScorable(reference);
+      requireScorable(reference, pairing.check()::check);
     } catch (FramesException e) {
       List<Rung> failed = pairs.stream().map(pair -> failed(pair, e)).toList();
       return new LadderPlan(side, failed, List.of(new Piece(0, Integer.MAX_VALUE, 0)));
@@ -42,13 +44,13 @@ record LadderPlanner(Pairing pairing, int mostPieces) implements Function<List<P
         side, role, pairing.hadoop().get(), pairing.options().rotate(), new Counters());
   }
 
-  private void requireScorable(Video reference) {
+  private static void requireScorable(Video video, Consumer<FrameFormat> check) {
     try {
-      pairing.check().check(reference.format());
+      check.accept(video.format());
     } catch (FramesException e) {
       throw new FramesException(
           ErrorCode.UNSUPPORTED_FORMAT,
-          "%s cannot be scored: %s".formatted(reference.name(), e.sentence()),
+          "%s cannot be scored: %s".formatted(video.name(), e.sentence()),
           e);
     }
   }
@@ -56,6 +58,7 @@ record LadderPlanner(Pairing pairing, int mostPieces) implements Function<List<P
   private int offset(Video reference, Video distorted) {
     PairingOptions options = pairing.options();
     Comparability.require(reference, distorted);
+    requireScorable(distorted, format -> pairing.check().checkPair(reference.format(), format));
     int offset = options.offsetOrZero();
     Alignment alignment = Alignment.of(reference, distorted, options, offset);
     if (options.align() == PairingOptions.Align.AUTO) {

@@ -19,8 +19,13 @@ record ScorableCheck(Set<Metric> metrics, @Nullable VmafModels models, AsScored 
     implements FormatCheck {
 
   @Override
+  public void checkPair(FrameFormat reference, FrameFormat distorted) {
+    asScored.requireConvertible(reference, distorted);
+  }
+
+  @Override
   public void check(FrameFormat reference) {
-    FrameFormat format = asScored.formatFor(reference);
+    FrameFormat format = asScored.formatFor(reference, reference);
     for (Metric metric : metrics) {
       switch (metric) {
         case VMAF -> Features.check(Objects.requireNonNull(models), format);

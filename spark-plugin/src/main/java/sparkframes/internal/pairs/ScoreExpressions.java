@@ -90,7 +90,10 @@ final class ScoreExpressions {
   private Expression scored(PairedColumn frame) {
     return FrameCall.of(
         asScored,
-        List.of(scanned(frame.columnName()), scanned(PairedColumn.REFERENCE_FRAME.columnName())));
+        List.of(
+            scanned(frame.columnName()),
+            scanned(PairedColumn.REFERENCE_FRAME.columnName()),
+            scanned(PairedColumn.DISTORTED_FRAME.columnName())));
   }
 
   private Expression scanned(String name) {

@@ -19,6 +19,7 @@ import sparkframes.internal.function.ValueType;
 import sparkframes.internal.gpu.Pending;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.ops.convert.FrameConversions;
+import sparkframes.internal.ops.pixel.ColorMix;
 
 /**
  * Brings a frame to the format in which {@code video_quality} scores it: the reference's, at this
@@ -30,10 +31,10 @@ public record AsScored(int width, int height) implements FrameFunction {
   private static final Signature SIGNATURE =
       new Signature(
           "as_scored",
-          List.of(Parameter.frame("f"), Parameter.frame("reference")),
+          List.of(Parameter.frame("f"), Parameter.frame("reference"), Parameter.frame("distorted")),
           ValueType.Simple.FRAME,
           "The frame in the size and format in which it is scored against the reference.",
-          "as_scored(frame, frame)");
+          "as_scored(frame, frame, frame)");
 
   private record Wanted(Frame.Key source, FrameFormat target) {}
 
@@ -44,8 +45,10 @@ public record AsScored(int width, int height) implements FrameFunction {
     }
   }
 
-  /** The metrics are defined on YUV, so an RGB reference is scored as 4:4:4. */
-  public FrameFormat formatFor(FrameFormat reference) {
+  /**
+   * The metrics are defined on YUV, so an RGB reference becomes 4:4:4 in the other side's matrix.
+   */
+  public FrameFormat formatFor(FrameFormat reference, FrameFormat distorted) {
     FrameFormat sized = width == 0 ? reference : reference.withSize(width, height);
     PixelFormat pixels = reference.pixelFormat();
     if (pixels.family() != PixelFormat.Family.RGB) {
@@ -56,11 +59,20 @@ public record AsScored(int width, int height) implements FrameFunction {
             ? "yuv444p"
             : pixels.bitDepth() <= 10 ? "yuv444p10le" : "yuv444p12le";
     ColorTags tags = reference.color();
+    boolean hasMatrix = distorted.pixelFormat().family() == PixelFormat.Family.YUV;
+    String matrix = hasMatrix ? distorted.color().space() : ColorTags.UNKNOWN;
     return new FrameFormat(
         sized.width(),
         sized.height(),
         PixelFormat.of(name),
-        new ColorTags(ColorTags.UNKNOWN, "tv", tags.transfer(), tags.primaries()));
+        new ColorTags(matrix, "tv", tags.transfer(), tags.primaries()));
+  }
+
+  /** Throws if one side needs a matrix that cannot be converted. */
+  public void requireConvertible(FrameFormat reference, FrameFormat distorted) {
+    FrameFormat target = formatFor(reference, distorted);
+    ColorMix.between(reference, target);
+    ColorMix.between(distorted, target);
   }
 
   @Override
@@ -77,7 +89,9 @@ public record AsScored(int width, int height) implements FrameFunction {
     List<Wanted> wanted = new ArrayList<>();
     for (Arguments row : rows) {
       Frame frame = row.frame("f");
-      Wanted one = new Wanted(frame.key(), formatFor(row.frame("reference").format()));
+      FrameFormat target =
+          formatFor(row.frame("reference").format(), row.frame("distorted").format());
+      Wanted one = new Wanted(frame.key(), target);
       wanted.add(one);
       if (!known.containsKey(one)) {
         missing
@@ -88,7 +102,8 @@ public record AsScored(int width, int height) implements FrameFunction {
     missing.forEach(
         (formats, sources) -> {
           List<Frame> converted =
-              FrameConversions.bringTo(batch, List.copyOf(sources.values()), formats.get(1));
+              FrameConversions.bringToWithMatrix(
+                  batch, List.copyOf(sources.values()), formats.get(1));
           int position = 0;
           for (Wanted one : sources.keySet()) {
             known.put(one, converted.get(position++));

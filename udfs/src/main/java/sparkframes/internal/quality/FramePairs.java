@@ -21,7 +21,7 @@ public final class FramePairs {
 
   /**
    * One pair for each row, valid while the batch is open. The distorted frame is brought to the
-   * reference's size, pixel format and range.
+   * reference's size, pixel format, range and matrix.
    */
   public static List<FramePair> of(Batch batch, List<Arguments> rows) {
     List<FrameFormat> formats = rows.stream().map(FramePairs::commonFormat).toList();
@@ -43,7 +43,7 @@ public final class FramePairs {
     FrameFormat common = ScorableFrames.formatFor(reference);
     if (reference.pixelFormat().family() == PixelFormat.Family.RGB
         && distorted.pixelFormat().family() == PixelFormat.Family.YUV) {
-      // Nothing converts between YUV matrices, so RGB has to take the other side's.
+      // RGB has no matrix of its own, and taking the other side's leaves those samples as they are.
       return new FrameFormat(
           common.width(), common.height(), common.pixelFormat(), distorted.color());
     }

@@ -13,6 +13,7 @@ import sparkframes.internal.function.Batch;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.ops.convert.FrameConversions;
+import sparkframes.internal.ops.pixel.ColorMatrices;
 
 /** Converts frames for the metrics, once for all of a batch. The results close with the batch. */
 public final class ScorableFrames implements Resource {
@@ -61,7 +62,8 @@ public final class ScorableFrames implements Resource {
       FrameFormat target = targets.get(row);
       boolean fits =
           MetricFormats.haveSameLayout(frame.format(), target)
-              && frame.format().isFullRange() == target.isFullRange();
+              && frame.format().isFullRange() == target.isFullRange()
+              && !ColorMatrices.differ(frame.format(), target);
       if (!fits && !converted.containsKey(new Conversion(frame.key(), target))) {
         missing.computeIfAbsent(target, unused -> new LinkedHashMap<>()).put(frame.key(), frame);
       }
@@ -69,7 +71,7 @@ public final class ScorableFrames implements Resource {
     missing.forEach(
         (target, sources) -> {
           List<Frame> inputs = List.copyOf(sources.values());
-          List<Frame> outputs = FrameConversions.bringTo(batch, inputs, target);
+          List<Frame> outputs = FrameConversions.bringToWithMatrix(batch, inputs, target);
           for (int index = 0; index < inputs.size(); index++) {
             converted.put(
                 new Conversion(inputs.get(index).key(), target), scope.own(outputs.get(index)));

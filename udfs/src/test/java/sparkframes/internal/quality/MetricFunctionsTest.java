@@ -108,6 +108,57 @@ class MetricFunctionsTest {
   }
 
   @EachDevice
+  void theDistortedFrameIsBroughtToTheMatrixOfTheReference(TestDevice device) {
+    try (Fixture fixture = new Fixture(device)) {
+      FrameFormat tiny = tagged("rgb24", "gbr", "pc").withSize(3, 3);
+      Frame colors = fixture.own(TestFrames.random(fixture.workspace, tiny, 3));
+      Frame rgb = fixture.convert(colors, tiny.withSize(215, 175));
+      for (String name : List.of("yuv420p", "yuv422p10le", "yuv444p", "yuvj420p")) {
+        Frame reference = fixture.convert(rgb, tagged(name, "bt709", "tv").withSize(215, 175));
+        for (FrameFormat other :
+            List.of(
+                tagged("yuv420p", "smpte170m", "pc"), tagged("yuv444p10le", "bt2020nc", "tv"))) {
+          Frame distorted = fixture.convert(rgb, other.withSize(215, 175));
+          assertThat((Object[]) fixture.call(new PsnrPlanes(), reference, distorted))
+              .as("%s against %s", other, name)
+              .allSatisfy(psnr -> assertThat((Double) psnr).isGreaterThan(45));
+        }
+      }
+    }
+  }
+
+  @EachDevice
+  void aChangeOfMatrixDoesNotBlurChroma(TestDevice device) {
+    try (Fixture fixture = new Fixture(device)) {
+      FrameFormat format = tagged("yuv420p", "bt709", "tv").withSize(35, 19);
+      byte[] noise = TestFrames.randomBytes(format, 1);
+      for (int index = 0; index < noise.length; index++) {
+        noise[index] = (byte) (128 + noise[index] / 3);
+      }
+      Frame reference = fixture.of(format, noise);
+      FrameFormat other = tagged("yuv420p", "bt470bg", "pc").withSize(35, 19);
+      Frame recoded =
+          fixture.own(
+              FrameConversions.bringToWithMatrix(fixture.batch, List.of(reference), other).get(0));
+      assertThat((Object[]) fixture.call(new PsnrPlanes(), reference, recoded))
+          .allSatisfy(psnr -> assertThat((Double) psnr).isGreaterThan(55));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"bt709, unknown", "unknown, bt709", "smpte170m, bt470bg", "ictcp, ictcp"})
+  void samplesStayAsTheyAreUnlessTwoTagsDisagree(String reference, String distorted) {
+    try (Fixture fixture = new Fixture(TestDevice.CPU)) {
+      assertThat(
+              fixture.call(
+                  new PsnrPlanes(),
+                  fixture.filled(tagged("yuv420p", reference, "tv"), 60),
+                  fixture.filled(tagged("yuv420p", distorted, "tv"), 60)))
+          .isEqualTo(new Object[] {60.0, 60.0, 60.0});
+    }
+  }
+
+  @EachDevice
   void opposedPicturesHaveNoMultiScaleSimilarity(TestDevice device) {
     try (Fixture fixture = new Fixture(device)) {
       byte[] noise = TestFrames.randomBytes(YUV, 1);

@@ -6,6 +6,7 @@ import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.frame.PixelFormat;
 import sparkframes.internal.function.Batch;
+import sparkframes.internal.ops.pixel.ColorMatrices;
 import sparkframes.internal.ops.pixel.Pipeline;
 import sparkframes.internal.ops.resize.FrameResizing;
 import sparkframes.internal.ops.resize.ResizeFilter;
@@ -41,6 +42,11 @@ public final class FrameConversions {
     return Pipeline.run(batch, frames, pipeline -> bringTo(pipeline, target));
   }
 
+  /** As {@link #bringTo}, and also converts the matrix where both sides are tagged with one. */
+  public static List<Frame> bringToWithMatrix(Batch batch, List<Frame> frames, FrameFormat target) {
+    return Pipeline.run(batch, frames, pipeline -> bringToWithMatrix(pipeline, target));
+  }
+
   public static Pipeline convert(Pipeline pipeline, PixelFormat target) {
     FrameFormat from = pipeline.format();
     FrameFormat to = new FrameFormat(from.width(), from.height(), target, tags(from, target));
@@ -67,6 +73,23 @@ public final class FrameConversions {
   public static FrameFormat withFullChroma(FrameFormat format) {
     String name = format.pixelFormat().name().replaceFirst("4[0-4][0-4]p", "444p");
     return new FrameFormat(format.width(), format.height(), PixelFormat.of(name), format.color());
+  }
+
+  private static Pipeline bringToWithMatrix(Pipeline pipeline, FrameFormat target) {
+    FrameFormat from = pipeline.format();
+    if (!ColorMatrices.differ(from, target)) {
+      return bringTo(pipeline, target);
+    }
+    // The range changes with the matrix, so that samples round once.
+    ColorTags color = from.color();
+    ColorTags kept =
+        new ColorTags(
+            color.space(), from.isFullRange() ? "pc" : "tv", color.transfer(), color.primaries());
+    Pipeline scaled =
+        bringTo(
+            pipeline, new FrameFormat(target.width(), target.height(), target.pixelFormat(), kept));
+    // Gray is gray under every matrix, so new chroma depends on old chroma alone.
+    return FrameResizing.pickChroma(scaled.convert(withFullChroma(target)), target);
   }
 
   private static Pipeline recolor(Pipeline pipeline, FrameFormat target) {

@@ -1,11 +1,47 @@
 package sparkframes.internal.ops.pixel;
 
+import java.util.Set;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.ColorTags;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.frame.PixelFormat;
 
 /** The matrices between R'G'B' from 0 to 1 and Y'CbCr with chroma from -0.5 to 0.5. */
-final class ColorMatrices {
+public final class ColorMatrices {
+  private static final Set<String> NO_MATRIX = Set.of(ColorTags.UNKNOWN, "reserved", "gbr");
+  private static final Set<String> BT_601 = Set.of("bt470bg", "smpte170m");
+
   private ColorMatrices() {}
+
+  /** Whether both are YUV and are tagged with different matrices. */
+  public static boolean differ(FrameFormat first, FrameFormat second) {
+    String one = first.color().space();
+    String other = second.color().space();
+    return isTagged(first)
+        && isTagged(second)
+        && !one.equals(other)
+        && !(BT_601.contains(one) && BT_601.contains(other));
+  }
+
+  private static boolean isTagged(FrameFormat format) {
+    return format.pixelFormat().family() == PixelFormat.Family.YUV
+        && !NO_MATRIX.contains(format.color().space());
+  }
+
+  static double[][] yuvToYuv(String from, String to) {
+    double[][] first = yuvToRgb(from);
+    double[][] second = rgbToYuv(to);
+    double[][] product = new double[3][3];
+    for (int row = 0; row < 3; row++) {
+      for (int column = 0; column < 3; column++) {
+        for (int term = 0; term < 3; term++) {
+          product[row][column] += second[row][term] * first[term][column];
+        }
+      }
+    }
+    return product;
+  }
 
   static double[][] yuvToRgb(String space) {
     if (space.equals("ycgco")) {

@@ -89,7 +89,12 @@ public record ColorMix(int inputs, List<Row> rows, Finish finish, int maxSample)
     boolean toRgb = to.pixelFormat().family() == PixelFormat.Family.RGB;
     return switch (from.pixelFormat().family()) {
       case GRAY -> toRgb ? new double[][] {{1}, {1}, {1}} : IDENTITY;
-      case YUV -> toRgb ? ColorMatrices.yuvToRgb(from.color().space()) : IDENTITY;
+      case YUV -> {
+        if (ColorMatrices.differ(from, to)) {
+          yield ColorMatrices.yuvToYuv(from.color().space(), to.color().space());
+        }
+        yield toRgb ? ColorMatrices.yuvToRgb(from.color().space()) : IDENTITY;
+      }
       case RGB -> toRgb ? IDENTITY : ColorMatrices.rgbToYuv(to.color().space());
     };
   }

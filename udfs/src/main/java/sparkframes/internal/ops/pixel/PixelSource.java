@@ -62,6 +62,7 @@ public record PixelSource(Layout layout, int left, int top, @Nullable ColorMix m
         source.equals(target) || (ColorMix.hasAlpha(source) && ColorMix.hasAlpha(target));
     return source.family() == target.family()
         && source.bitDepth() == target.bitDepth()
+        && !ColorMatrices.differ(from, to)
         && Levels.of(from, 0).equals(Levels.of(to, 0))
         && (target.channelCount() < 4 || keepsFourth);
   }

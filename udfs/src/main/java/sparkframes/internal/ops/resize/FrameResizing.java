@@ -26,6 +26,11 @@ public final class FrameResizing {
     return resize(pipeline, Placement.filling(pipeline.format().withSize(width, height)), filter);
   }
 
+  /** Subsamples YUV chroma without a filter, which exactly undoes a conversion's repeating it. */
+  public static Pipeline pickChroma(Pipeline pipeline, FrameFormat subsampled) {
+    return resize(pipeline, Placement.filling(subsampled), ResizeFilter.NEAREST);
+  }
+
   static Pipeline resize(Pipeline pipeline, Placement placement, ResizeFilter filter) {
     FrameFormat from = pipeline.format();
     FrameFormat to = placement.picture();
