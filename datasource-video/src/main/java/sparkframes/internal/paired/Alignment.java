@@ -2,6 +2,7 @@ package sparkframes.internal.paired;
 
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
@@ -24,13 +25,14 @@ final class Alignment {
 
   /** Throws where the videos cannot be paired as the options say. */
   static Alignment of(Video reference, Video distorted, PairingOptions options, int offset) {
-    int[] frames = new int[distorted.frameCount()];
+    int[] frames;
     if (options.align() == Align.TIME) {
       requireEqualDurations(reference, distorted, options);
-      byTime(reference, distorted, frames);
+      Stream.of(reference, distorted).forEach(Alignment::requireRisingTimes);
+      frames = nearestInTime(reference, distorted);
     } else {
       requireEqualCounts(reference, distorted, options);
-      Arrays.setAll(frames, frame -> frame);
+      frames = IntStream.range(0, distorted.frameCount()).toArray();
     }
     int count = reference.frameCount();
     Arrays.setAll(
@@ -72,6 +74,18 @@ final class Alignment {
     return Math.abs(distorted.framesPerSecond() / reference.framesPerSecond() - 1) > RATE_TOLERANCE;
   }
 
+  static String describeRates(Video reference, Video distorted) {
+    return String.format(
+        Locale.ROOT,
+        "%s has %d frames at %.3f a second, but %s has %d at %.3f",
+        reference.name(),
+        reference.frameCount(),
+        reference.framesPerSecond(),
+        distorted.name(),
+        distorted.frameCount(),
+        distorted.framesPerSecond());
+  }
+
   private static void requireEqualCounts(Video reference, Video distorted, PairingOptions options) {
     if (reference.frameCount() == distorted.frameCount()) {
       return;
@@ -83,14 +97,9 @@ final class Alignment {
     requireWhole(reference, distorted);
     if (ratesDiffer) {
       throw mismatch(
-          "%s has %d frames at %.3f a second, but %s has %d at %.3f; use align => 'time', or, if"
-              + " the rates are only labels, align => 'index' with shortest => true.",
-          reference.name(),
-          reference.frameCount(),
-          reference.framesPerSecond(),
-          distorted.name(),
-          distorted.frameCount(),
-          distorted.framesPerSecond());
+          "%s; use align => 'time', or, if the rates are only labels, align => 'index' with"
+              + " shortest => true.",
+          describeRates(reference, distorted));
     }
     throw mismatch(
         "%s has %d frames, but %s has %d; use shortest => true if they start together, else"
@@ -130,8 +139,9 @@ final class Alignment {
             });
   }
 
-  private static void byTime(Video reference, Video distorted, int[] frames) {
-    Stream.of(reference, distorted).forEach(Alignment::requireRisingTimes);
+  /** For each distorted frame, the reference's; past the reference's end, its frame count. */
+  static int[] nearestInTime(Video reference, Video distorted) {
+    int[] frames = new int[distorted.frameCount()];
     int last = reference.frameCount() - 1;
     double end = reference.index().facts().durationSeconds();
     int nearest = 0;
@@ -145,6 +155,7 @@ final class Alignment {
       }
       frames[frame] = seconds < end ? nearest : last + 1;
     }
+    return frames;
   }
 
   /** Keeps the rounding of timestamps from deciding a tie. */

@@ -31,16 +31,18 @@ final class Comparability {
    * Where the rotation tags differ, an encoder either applied the rotation or dropped its tag. For
    * a half turn or a square the sizes cannot tell which, but the pictures can.
    */
-  static void requireSameWayUp(Video reference, Video distorted, Alignment alignment) {
+  static void requireSameWayUp(
+      Thumbnails referencePictures, Thumbnails distortedPictures, Alignment alignment) {
+    Video reference = referencePictures.video();
+    Video distorted = distortedPictures.video();
     if (reference.index().facts().rotationDegrees()
         == distorted.index().facts().rotationDegrees()) {
       return;
     }
     int frame =
         (alignment.firstAtOrAfter(0) + alignment.firstAtOrAfter(reference.frameCount())) / 2;
-    int referenceFrame = alignment.referenceFrame(frame);
-    Thumbnail expected = Thumbnail.read(reference, referenceFrame, referenceFrame + 1).get(0);
-    Thumbnail found = Thumbnail.read(distorted, frame, frame + 1).get(0);
+    Thumbnail expected = referencePictures.require(alignment.referenceFrame(frame));
+    Thumbnail found = distortedPictures.require(frame);
     double asItIs = expected.distanceTo(found);
     for (int quarters = 1; quarters < 4; quarters++) {
       found = found.turnedAQuarter();

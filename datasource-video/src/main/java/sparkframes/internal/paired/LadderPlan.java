@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
 record LadderPlan(Pair.Side reference, List<Rung> rungs, List<Piece> pieces)
     implements Serializable {
 
-  /** One pair, with its offset, or with the reason why it cannot be scored. */
-  record Rung(Pair pair, int offset, @Nullable String error) implements Serializable {}
+  /**
+   * One pair, with its offset, or with the reason why it cannot be scored.
+   *
+   * @param isGuess whether the offset was searched for, and the pictures did not tell
+   */
+  record Rung(Pair pair, int offset, boolean isGuess, @Nullable String error)
+      implements Serializable {}
 
   /** The reference frames from {@code start} up to but not including {@code end}. */
   record Piece(int start, int end, double cost) implements Serializable {}

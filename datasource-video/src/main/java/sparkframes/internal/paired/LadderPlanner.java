@@ -11,6 +11,7 @@ import sparkframes.internal.error.FramesException;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.paired.LadderPlan.Piece;
 import sparkframes.internal.paired.LadderPlan.Rung;
+import sparkframes.internal.paired.PairingOptions.Align;
 import sparkframes.internal.runtime.Counters;
 import sparkframes.internal.scan.options.OnError;
 
@@ -31,7 +32,7 @@ record LadderPlanner(Pairing pairing, int mostPieces) implements Function<List<P
     List<Rung> rungs = new ArrayList<>();
     for (Pair pair : pairs) {
       try {
-        rungs.add(new Rung(pair, offset(reference, open(pair.distorted(), "distorted")), null));
+        rungs.add(rung(pair, reference, open(pair.distorted(), "distorted")));
       } catch (FramesException e) {
         rungs.add(failed(pair, e));
       }
@@ -55,25 +56,33 @@ record LadderPlanner(Pairing pairing, int mostPieces) implements Function<List<P
     }
   }
 
-  private int offset(Video reference, Video distorted) {
+  private Rung rung(Pair pair, Video reference, Video distorted) {
     PairingOptions options = pairing.options();
     Comparability.require(reference, distorted);
     requireScorable(distorted, format -> pairing.check().checkPair(reference.format(), format));
     int offset = options.offsetOrZero();
     Alignment alignment = Alignment.of(reference, distorted, options, offset);
-    if (options.align() == PairingOptions.Align.AUTO) {
-      offset = OffsetSearch.find(reference, distorted);
+    Thumbnails referencePictures = new Thumbnails(reference);
+    Thumbnails distortedPictures = new Thumbnails(distorted);
+    boolean isGuess = false;
+    if (options.align() == Align.AUTO) {
+      OffsetSearch.Found found = OffsetSearch.find(referencePictures, distortedPictures);
+      offset = found.offset();
+      isGuess = found.isGuess();
       alignment = Alignment.of(reference, distorted, options, offset);
     }
-    Comparability.requireSameWayUp(reference, distorted, alignment);
-    return offset;
+    Comparability.requireSameWayUp(referencePictures, distortedPictures, alignment);
+    if (options.align() == null || options.align() == Align.AUTO) {
+      RateCheck.requireFitByIndex(referencePictures, distortedPictures, offset);
+    }
+    return new Rung(pair, offset, isGuess, null);
   }
 
   private Rung failed(Pair pair, FramesException failure) {
     if (pairing.options().onError() == OnError.FAIL || !OnError.isFaultOfFile(failure)) {
       throw failure;
     }
-    return new Rung(pair, 0, failure.sentence());
+    return new Rung(pair, 0, false, failure.sentence());
   }
 
   private List<Piece> pieces(Video reference, int rungCount) {

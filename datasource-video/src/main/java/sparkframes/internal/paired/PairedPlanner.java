@@ -70,7 +70,13 @@ final class PairedPlanner {
   }
 
   private static void logOffset(LadderPlan.Rung rung) {
-    if (rung.error() == null) {
+    if (rung.isGuess()) {
+      LOG.warn(
+          "align => 'auto' assumes offset 0 for {}: its pictures fit those of {} as well at other"
+              + " offsets. Give offset if it is shifted.",
+          rung.pair().distorted().label(),
+          rung.pair().reference().label());
+    } else if (rung.error() == null) {
       LOG.warn(
           "align => 'auto' found offset {} for {}: its frame n goes with frame n + offset of {}.",
           rung.offset(),

@@ -1,27 +1,15 @@
 package sparkframes.internal.paired;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import sparkframes.internal.conf.FramesConf;
-import sparkframes.internal.conf.Settings;
-import sparkframes.internal.decode.Damage;
-import sparkframes.internal.decode.DecodedFrame;
-import sparkframes.internal.decode.ReadEvent;
-import sparkframes.internal.decode.VideoReader;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.frame.PixelFormat;
-import sparkframes.internal.index.FrameSelection;
-import sparkframes.internal.runtime.Workspace;
-import sparkframes.internal.runtime.Workspaces;
 
 /** A frame's brightness on a coarse square grid, from 0 to 1 whatever its size, depth or range. */
 final class Thumbnail {
   private static final int SIDE = 48;
-  private static final FramesConf ON_CPU = FramesConf.DEFAULTS.with(Settings.DEVICE, "cpu");
 
   private final float[] cells;
 
@@ -29,23 +17,18 @@ final class Thumbnail {
     this.cells = cells;
   }
 
-  /** The frames from {@code start} up to {@code end}. Planning does this, so it needs no GPU. */
-  static List<Thumbnail> read(Video video, int start, int end) {
-    List<Thumbnail> thumbnails = new ArrayList<>();
-    try (Workspace workspace = Workspaces.open(ON_CPU);
-        VideoReader reader =
-            video.read(workspace, FrameSelection.range(video.index(), start, end), true)) {
-      for (@Nullable ReadEvent event = reader.next(); event != null; event = reader.next()) {
-        if (event instanceof DecodedFrame decoded) {
-          try (decoded) {
-            thumbnails.add(of(decoded.frame()));
-          }
-        } else if (event instanceof Damage damage && damage.frameIndex() < video.frameCount()) {
-          throw damage.toException();
-        }
+  static Thumbnail mean(List<Thumbnail> thumbnails) {
+    double[] sums = new double[SIDE * SIDE];
+    for (Thumbnail thumbnail : thumbnails) {
+      for (int cell = 0; cell < sums.length; cell++) {
+        sums[cell] += thumbnail.cells[cell];
       }
     }
-    return thumbnails;
+    float[] means = new float[sums.length];
+    for (int cell = 0; cell < sums.length; cell++) {
+      means[cell] = (float) (sums[cell] / thumbnails.size());
+    }
+    return new Thumbnail(means);
   }
 
   /** The mean squared difference. */
@@ -77,7 +60,7 @@ final class Thumbnail {
     return new Thumbnail(turned);
   }
 
-  private static Thumbnail of(Frame frame) {
+  static Thumbnail of(Frame frame) {
     FrameFormat format = frame.format();
     PixelFormat pixels = format.pixelFormat();
     ByteBuffer bytes = frame.pixels().bytes();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,8 @@ class AlignmentTest {
   private static final String QUERY =
       "SELECT frame_index, distorted_frame_index, psnr_y"
           + " FROM video_quality('%s', '%s', metrics => 'psnr' %s)";
+
+  private static final String PLANNER = "sparkframes.internal.paired.PairedPlanner";
 
   @TempDir Path folder;
   private final TestSpark spark = TestSpark.onCpu().set("spark.frames.split.frames", 1);
@@ -83,6 +86,80 @@ class AlignmentTest {
         .isEqualTo(LongStream.range(0, 40).map(frame -> frame / 2).boxed().toList());
   }
 
+  @Test
+  void equalCountsAtAnotherRateAreScoredOnlyIfTheRateIsALabel() {
+    Path reference = drawn("a.y4m", "25:1", 40, frame -> frame);
+    Path halved = drawn("b.y4m", "25:2", 40, frame -> 2 * frame);
+
+    assertThat(failure(reference, halved, ""))
+        .hasMessageContainingAll("25.000", "12.500", "align => 'time'");
+    assertThat(failure(reference, halved, ", shortest => true")).hasMessageContaining("12.500");
+    assertThat(score(reference, halved, ", align => 'index'").rows()).hasSize(40);
+    for (String rate : List.of("12:1", "30:1")) {
+      Path relabelled = drawn(rate.replace(':', '-') + ".y4m", rate, 40, frame -> frame);
+      assertThat(score(reference, relabelled, "").<Double>column("psnr_y")).containsOnly(60.0);
+    }
+  }
+
+  @Test
+  void noticesAConversionBetweenRatesThatAreClose() {
+    Path reference = drawn("a.y4m", "201:1", 300, frame -> frame);
+    Path converted = drawn("b.y4m", "200:1", 300, frame -> (frame * 201 + 99) / 200);
+
+    assertThat(failure(reference, converted, "")).hasMessageContaining("drift apart");
+  }
+
+  @Test
+  void autoSeesFaintMotionUnderLastingCodingError() {
+    Path reference = new WaveClip(1.5, 0).write(folder.resolve("a.y4m"), "25:1", 40, at -> at);
+    Path coarse = new WaveClip(1.5, 6).write(folder.resolve("b.y4m"), "25:1", 37, at -> at + 3);
+
+    try (LogLines log = new LogLines(PLANNER)) {
+      assertThat(score(reference, coarse, ", align => 'auto'").<Long>column("frame_index"))
+          .isEqualTo(range(3, 40));
+      assertThat(log.text()).contains("found offset 3").doesNotContain("assumes");
+    }
+  }
+
+  @Test
+  void autoAssumesNoOffsetForAStill() {
+    Path reference = new WaveClip(0, 0).write(folder.resolve("a.y4m"), "25:1", 20, at -> at);
+    Path coarse = new WaveClip(0, 6).write(folder.resolve("b.y4m"), "25:1", 20, at -> at);
+
+    try (LogLines log = new LogLines(PLANNER)) {
+      assertThat(score(reference, coarse, ", align => 'auto'").<Long>column("frame_index"))
+          .isEqualTo(range(0, 20));
+      assertThat(log.text()).contains("assumes offset 0").doesNotContain("found");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 120, 190})
+  void autoRefusesAVideoThatDropsAFrame(int dropped) {
+    Path reference = drawn("a.y4m", "25:1", 200, frame -> frame);
+    Path gapped = drawn("b.y4m", "25:1", 199, frame -> frame < dropped ? frame : frame + 1);
+
+    assertThat(failure(reference, gapped, ", align => 'auto'"))
+        .hasMessageContainingAll("(199 frames)", "(200)", "offset 0", "offset 1", "dropped");
+  }
+
+  @Test
+  void autoLooksForADroppedFrameBeforeAStillEnding() {
+    Path reference = drawn("a.y4m", "25:1", 260, frame -> Math.min(frame, 190));
+    Path gapped =
+        drawn("b.y4m", "25:1", 259, frame -> Math.min(frame < 120 ? frame : frame + 1, 190));
+
+    assertThat(failure(reference, gapped, ", align => 'auto'")).hasMessageContaining("dropped");
+  }
+
+  @Test
+  void autoSaysThatAnOffsetIsOutOfReach() {
+    Path reference = drawn("a.y4m", "25:1", 100, frame -> frame);
+    Path late = drawn("b.y4m", "25:1", 48, frame -> frame + 52);
+
+    assertThat(failure(reference, late, ", align => 'auto'")).hasMessageContaining("within 50");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {90, 180})
   void noticesARotationTagThatWasDropped(int degrees) {
@@ -110,6 +187,10 @@ class AlignmentTest {
 
   private Path write(SyntheticClip clip, String name) {
     return clip.writeTo(folder.resolve(name));
+  }
+
+  private Path drawn(String name, String rate, int frames, IntUnaryOperator picture) {
+    return new WaveClip(40, 0).write(folder.resolve(name), rate, frames, picture);
   }
 
   private QueryRun score(Path reference, Path distorted, String options) {
