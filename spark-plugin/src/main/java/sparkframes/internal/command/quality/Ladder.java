@@ -12,4 +12,10 @@ public record Ladder(String referencePath, List<Rendition> renditions, double sc
         .distinct()
         .toList();
   }
+
+  /** Leaves out the renditions of which no frame was scored. */
+  public Ladder withoutUnscored() {
+    List<Rendition> scored = renditions.stream().filter(it -> !it.frames().isEmpty()).toList();
+    return new Ladder(referencePath, scored, scoringSeconds);
+  }
 }

@@ -6,7 +6,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,6 +28,7 @@ import sparkframes.internal.jobs.JobFlags;
 import sparkframes.internal.jobs.QualityJob;
 import sparkframes.internal.paired.Metric;
 import sparkframes.internal.paired.PairingOptions;
+import sparkframes.internal.scan.options.OnError;
 
 /** {@code spark-frames quality}. */
 @Command(name = "quality", description = "Score encodes against their reference.")
@@ -117,15 +120,18 @@ public final class QualityCommand implements Callable<Integer> {
 
   private int scoreLadder() {
     checkLadderUsage();
+    Map<String, String> options = new TreeMap<>(flags.options());
+    boolean skips = PairingOptions.parse(options).onError() == OnError.SKIP;
+    if (skips) {
+      // Only a row can tell of a failure, and the exit status must.
+      options.put("on_error", "row");
+    }
     LadderQuery query =
         new LadderQuery(
-            files.get(0),
-            files.subList(1, files.size()),
-            flags.options(),
-            format == Format.LIBVMAF_JSON);
+            files.get(0), files.subList(1, files.size()), options, format == Format.LIBVMAF_JSON);
     try (CommandSession session = sparkOptions.start()) {
       Ladder ladder = session.showingProgress("Scoring", () -> query.run(session.spark()));
-      print(ladder);
+      print(skips ? ladder.withoutUnscored() : ladder);
       Path page = report;
       if (page != null) {
         session.showingProgress(
@@ -182,7 +188,7 @@ public final class QualityCommand implements Callable<Integer> {
         if (ladder.renditions().size() > 1) {
           throw oneLogOneVideo(ladder.renditions().size());
         }
-        LibvmafLog.write(ladder.renditions().get(0), ladder.scoringSeconds(), out);
+        ladder.renditions().forEach(only -> LibvmafLog.write(only, ladder.scoringSeconds(), out));
       }
     }
     out.flush();

@@ -75,6 +75,22 @@ class QualityCommandTest {
   }
 
   @Test
+  void aSkippedRenditionIsLeftOutButSetsTheStatus() {
+    Path shorter = clip().frames(12).writeTo(folder.resolve("shorter.mp4"));
+    CommandRun partly =
+        quality(reference, shorter, good, "gone.mp4", "--on-error", "skip", "--format", "json");
+    assertThat(partly.status()).isEqualTo(3);
+    assertThat(partly.out()).hasLineCount(1).contains("good.mp4");
+    assertThat(partly.err()).contains("shorter.mp4 has 12", "gone.mp4");
+    for (QualityCommand.Format format : QualityCommand.Format.values()) {
+      CommandRun none = quality(reference, shorter, "--on-error", "SKIP", "--format", format);
+      assertThat(none.status()).as(none.err()).isEqualTo(3);
+      assertThat(none.out()).doesNotContain("shorter.mp4");
+    }
+    assertThat(quality(reference, good, "--on-error", "skip").status()).isZero();
+  }
+
+  @Test
   void theReportIsSelfContainedAndKeepsNamesAsText() throws IOException {
     Path page = folder.resolve("report.html");
     CommandRun run = quality(reference, good, poor, "--report", page);
