@@ -4,15 +4,13 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
 
-/** A line chart in SVG. */
+/** A line chart in SVG, with its legend. */
 final class Chart {
   record Point(double x, double y) {}
 
   /** A series of one point is drawn as a dot. */
-  record Series(String name, String color, List<Point> points) {}
+  record Series(String name, Pen pen, List<Point> points) {}
 
   private static final int WIDTH = 960;
   private static final int HEIGHT = 320;
@@ -20,24 +18,34 @@ final class Chart {
   private static final int RIGHT = WIDTH - 24;
   private static final int TOP = 12;
   private static final int BOTTOM = HEIGHT - 46;
+  private static final int KEY_WIDTH = 32;
+  private static final int KEY_HEIGHT = 16;
 
   private final Axis horizontal;
   private final Axis vertical;
   private final List<Html> shapes = new ArrayList<>();
+  private final List<Html> keys = new ArrayList<>();
 
   private Chart(List<Series> all) {
-    List<Point> points = all.stream().flatMap(series -> finite(series).stream()).toList();
+    List<Point> points = all.stream().flatMap(series -> finite(series.points).stream()).toList();
     horizontal = Axis.around(points.stream().mapToDouble(Point::x).summaryStatistics());
     vertical = Axis.around(points.stream().mapToDouble(Point::y).summaryStatistics());
   }
 
-  static Html draw(String xLabel, String yLabel, List<Series> all) {
+  /** {@code guide} is a faint line through some of the series' points, and has no key. */
+  static Html draw(String xLabel, String yLabel, List<Series> all, List<Point> guide) {
     Chart chart = new Chart(all);
     chart.drawAxes(xLabel, yLabel);
+    if (guide.size() > 1) {
+      chart.shapes.add(Pen.FAINT.line(chart.pixels(finite(guide)), "ladder"));
+    }
     all.forEach(chart::drawSeries);
     return Html.of(
-        "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s against %s\">%s</svg>",
-        WIDTH, HEIGHT, yLabel, xLabel, Html.join(chart.shapes));
+        """
+        <ul class="legend">%s</ul>
+        <div class="scroll"><svg class="chart" viewBox="0 0 %d %d" role="img"
+          aria-label="%s against %s">%s</svg></div>""",
+        Html.join(chart.keys), WIDTH, HEIGHT, yLabel, xLabel, Html.join(chart.shapes));
   }
 
   private void drawAxes(String xLabel, String yLabel) {
@@ -57,22 +65,27 @@ final class Chart {
   }
 
   private void drawSeries(Series series) {
-    List<Point> points = thinned(finite(series));
-    if (points.size() == 1) {
-      shapes.add(
-          Html.of(
-              "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"6\" fill=\"%s\"><title>%s</title></circle>",
-              x(points.get(0).x), y(points.get(0).y), series.color, series.name));
-      return;
+    List<Point> pixels = pixels(thinned(finite(series.points)));
+    double middle = KEY_HEIGHT / 2.0;
+    if (pixels.size() == 1) {
+      shapes.add(series.pen.dot(pixels.get(0), series.name));
+      addKey(series.pen.dot(new Point(KEY_WIDTH / 2.0, middle), ""), series.name);
+    } else if (pixels.size() > 1) {
+      shapes.add(series.pen.line(pixels, series.name));
+      List<Point> across = List.of(new Point(0, middle), new Point(KEY_WIDTH, middle));
+      addKey(series.pen.line(across, ""), series.name);
     }
-    String corners =
-        points.stream()
-            .map(point -> String.format(Locale.ROOT, "%.1f,%.1f", x(point.x), y(point.y)))
-            .collect(Collectors.joining(" "));
-    shapes.add(
+  }
+
+  private void addKey(Html sample, String name) {
+    keys.add(
         Html.of(
-            "<polyline stroke=\"%s\" points=\"%s\"><title>%s</title></polyline>",
-            series.color, corners, series.name));
+            "<li><svg width=\"%d\" height=\"%d\" aria-hidden=\"true\">%s</svg>%s</li>",
+            KEY_WIDTH, KEY_HEIGHT, sample, name));
+  }
+
+  private List<Point> pixels(List<Point> points) {
+    return points.stream().map(point -> new Point(x(point.x), y(point.y))).toList();
   }
 
   /** Keeps each pixel column's lowest and highest point, so that no dip is lost in a long video. */
@@ -91,8 +104,8 @@ final class Chart {
     return kept;
   }
 
-  private static List<Point> finite(Series series) {
-    return series.points.stream().filter(point -> Double.isFinite(point.y)).toList();
+  private static List<Point> finite(List<Point> points) {
+    return points.stream().filter(point -> Double.isFinite(point.y)).toList();
   }
 
   private void label(double x, double y, String anchor, String text) {

@@ -22,10 +22,6 @@ import sparkframes.internal.paired.PairingOptions;
 
 /** One HTML page about a ladder, with no script and nothing to load. */
 public final class Report {
-  private static final List<String> COLORS =
-      List.of(
-          "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8c6d31", "#7b4fbf");
-
   private static final String PAGE =
       """
       <!DOCTYPE html>
@@ -41,12 +37,15 @@ public final class Report {
       body { max-width: 1000px; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
       h1 { font-size: 1.5rem; } h2 { font-size: 1.15rem; margin-top: 2rem; }
       .scroll { overflow-x: auto; } table { border-collapse: collapse; width: 100%%; }
-      th, td { padding: .15rem .6rem; text-align: left; white-space: nowrap; }
+      th, td { padding: .15rem .6rem; text-align: left; vertical-align: top; white-space: nowrap; }
+      td:first-child { white-space: normal; min-width: 9rem; }
       .number { text-align: right; font-variant-numeric: tabular-nums; }
       tr.first td { border-top: 1px solid #8885; } .error { color: #d55e00; }
       svg text { fill: currentColor; font-size: 13px; } .grid { stroke: #8884; }
       polyline { fill: none; stroke-width: 1.6; stroke-linejoin: round; }
-      .key { margin-right: 1.2rem; }
+      .chart { display: block; min-width: 760px; }
+      .legend { display: flex; flex-wrap: wrap; gap: .1rem 1.2rem; padding: 0; }
+      .legend li { display: flex; gap: .4rem; } .legend svg { flex: none; margin-top: .22rem; }
       .pair { display: grid; grid-template-columns: 1fr 1fr; gap: .6rem; margin-bottom: 1rem; }
       figure { margin: 0; } img { width: 100%%; display: block; } figcaption { font-size: .85rem; }
       </style>
@@ -72,9 +71,9 @@ public final class Report {
     }
     if (!ladder.metrics().isEmpty()) {
       String metric = ladder.metrics().get(0);
-      Html legend = legend(ladder);
-      body.add(Html.of("<h2>Score over time</h2>%s%s", legend, overTime(ladder, metric)));
-      body.add(Html.of("<h2>Quality against bit rate</h2>%s%s", legend, byBitRate(ladder, metric)));
+      List<Rendition> scored = ladder.withoutUnscored().renditions();
+      body.add(Html.of("<h2>Score over time</h2>%s", overTime(scored, metric)));
+      body.add(Html.of("<h2>Quality against bit rate</h2>%s", byBitRate(scored, metric)));
       boolean rotate = PairingOptions.parse(options).rotate();
       body.add(
           Html.of("<h2>The worst frames</h2>%s", WorstFrames.draw(spark, ladder, metric, rotate)));
@@ -115,40 +114,32 @@ public final class Report {
         value instanceof Number ? "number" : "", Objects.toString(value, ""));
   }
 
-  private static Html legend(Ladder ladder) {
-    List<Html> keys = new ArrayList<>();
-    for (Rendition rendition : ladder.renditions()) {
-      keys.add(
-          Html.of(
-              "<span class=\"key\"><span style=\"color:%s\">&#9632;</span>&nbsp;%s</span>",
-              color(ladder, rendition), rendition.name()));
-    }
-    return Html.of("<p>%s</p>", Html.join(keys));
-  }
-
-  private static Html overTime(Ladder ladder, String metric) {
+  private static Html overTime(List<Rendition> renditions, String metric) {
     List<Chart.Series> lines = new ArrayList<>();
-    for (Rendition rendition : ladder.renditions()) {
+    for (Rendition rendition : renditions) {
       double[] scores = rendition.scores().getOrDefault(metric, new double[0]);
       List<Chart.Point> points =
           IntStream.range(0, scores.length)
               .mapToObj(
                   frame -> new Chart.Point(rendition.frames().get(frame).seconds(), scores[frame]))
               .toList();
-      lines.add(new Chart.Series(rendition.name(), color(ladder, rendition), points));
+      lines.add(
+          new Chart.Series(rendition.name(), Pen.number(renditions.indexOf(rendition)), points));
     }
-    return Chart.draw("seconds", metric, lines);
+    return Chart.draw("seconds", metric, lines, List.of());
   }
 
-  private static Html byBitRate(Ladder ladder, String metric) {
+  private static Html byBitRate(List<Rendition> renditions, String metric) {
     List<Chart.Series> dots = new ArrayList<>();
-    for (Rendition rendition : ladder.renditions()) {
+    for (Rendition rendition : renditions) {
       if (rendition.encoding().isPresent() && rendition.scores().containsKey(metric)) {
         Chart.Point point =
             new Chart.Point(
                 rendition.encoding().get().bitRate() / 1000.0,
                 rendition.pooled(metric, Pool.MEAN).orElseThrow());
-        dots.add(new Chart.Series(rendition.name(), color(ladder, rendition), List.of(point)));
+        dots.add(
+            new Chart.Series(
+                rendition.name(), Pen.number(renditions.indexOf(rendition)), List.of(point)));
       }
     }
     List<Chart.Point> curve =
@@ -156,11 +147,6 @@ public final class Report {
             .map(dot -> dot.points().get(0))
             .sorted(Comparator.comparingDouble(Chart.Point::x))
             .toList();
-    dots.add(0, new Chart.Series("ladder", "#8888", curve));
-    return Chart.draw("kb/s", "mean " + metric, dots);
-  }
-
-  private static String color(Ladder ladder, Rendition rendition) {
-    return COLORS.get(ladder.renditions().indexOf(rendition) % COLORS.size());
+    return Chart.draw("kb/s", "mean " + metric, dots, curve);
   }
 }
