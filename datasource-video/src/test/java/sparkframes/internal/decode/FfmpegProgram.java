@@ -12,11 +12,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The {@code ffmpeg} and {@code ffprobe} on the PATH, as a second opinion. */
-final class FfmpegProgram {
+public final class FfmpegProgram {
   private FfmpegProgram() {}
 
   /** Skips the test unless there is an FFmpeg as new as the bundled one, with x264 and x265. */
-  static void assumePresent(Path folder) {
+  public static void assumePresent(Path folder) {
     String version = run(folder, "ffmpeg -version 2>/dev/null || true");
     if (!version.matches("(?s)ffmpeg version n?([89]|\\d\\d)\\..*")
         || !version.contains("libx264")
@@ -25,7 +25,7 @@ final class FfmpegProgram {
     }
   }
 
-  static String run(Path folder, String script) {
+  public static String run(Path folder, String script) {
     try {
       String quietly = "set -e; ff() { ffmpeg -v error -nostdin -y \"$@\"; }; " + script;
       Process shell =
