@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import scala.Option;
 import scala.PartialFunction;
 import scala.collection.immutable.Seq;
 import sparkframes.internal.scan.read.VideoColumn;
@@ -37,13 +38,13 @@ final class ResolveLateralVideos extends Rule<LogicalPlan> {
         && generate.generator() instanceof RowGenerator generator
         && generate.child() instanceof OneRowRelation
         && join.right().references().subsetOf(join.left().outputSet()))) {
-      return join;
+      return keptOuter(join);
     }
     boolean givesFrames = generator.function() instanceof VideoFrames.Frames;
     boolean isOuter = !(join.joinType() instanceof InnerLike);
     boolean hasCondition = join.condition().exists(test -> !test.equals(Literal.TrueLiteral()));
     if (isOuter && (hasCondition || givesFrames)) {
-      return join;
+      return keptOuter(join);
     }
     LogicalPlan rows =
         new Generate(
@@ -64,6 +65,22 @@ final class ResolveLateralVideos extends Rule<LogicalPlan> {
         Seqs.list(join.output()),
         hidden,
         hasCondition ? new Filter(join.condition().get(), rows) : rows);
+  }
+
+  /** Spark's optimizer takes a generator's lateral join without a condition for an inner one. */
+  private static LogicalPlan keptOuter(LateralJoin join) {
+    boolean isAtRisk =
+        !(join.joinType() instanceof InnerLike)
+            && join.condition().isEmpty()
+            && join.right().plan().exists(ResolveLateralVideos::readsVideos);
+    return isAtRisk
+        ? new LateralJoin(
+            join.left(), join.right(), join.joinType(), Option.apply(Literal.TrueLiteral()))
+        : join;
+  }
+
+  private static boolean readsVideos(LogicalPlan node) {
+    return node instanceof Generate generate && generate.generator() instanceof RowGenerator;
   }
 
   /** Looks through aliases and choices of columns. */

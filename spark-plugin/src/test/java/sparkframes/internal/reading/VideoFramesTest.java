@@ -3,6 +3,7 @@ package sparkframes.internal.reading;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
@@ -124,6 +125,24 @@ class VideoFramesTest {
       QueryRun count = spark.run("SELECT count(*) FROM clips, LATERAL video_frames(uri)");
       assertThat(count.<Long>value()).isEqualTo(70);
       assertThat(count.metric(Counter.FRAMES_SOFTWARE)).isZero();
+    }
+  }
+
+  @Test
+  void aLeftJoinWithoutAConditionKeepsRowsThatHaveNoFrames() {
+    try (TestSpark spark = withClips(TestDevice.CPU)) {
+      String query = "SELECT id, frame_index FROM clips LEFT JOIN LATERAL %s ORDER BY id";
+      for (String right :
+          List.of(
+              "video_frames(uri, indices => 35)",
+              "video_frames(uri, indices => 35) AS f",
+              "(SELECT frame_index FROM video_frames(clips.uri, indices => 35))",
+              "(SELECT frame_index + 0 frame_index FROM video_frames(clips.uri, indices => 35))",
+              "(SELECT * FROM video_frames(clips.uri, every => 35) WHERE frame_index > 0)")) {
+        assertThat(spark.run(query, right).<Long>column("frame_index"))
+            .as(right)
+            .containsExactly(35L, null, null);
+      }
     }
   }
 
