@@ -38,6 +38,7 @@ public final class VideoTable implements SupportsRead, SupportsMetadataColumns {
     FileListing listing =
         FileListing.allowingUnmatchedGlobs(
             spark, options.paths(), options.listing(), declared.map(TableColumns::partitionSchema));
+    listing.warnOfLeftOutFiles();
     return new VideoTable(
         spark,
         options,

@@ -89,6 +89,29 @@ class CollectionsTest {
   }
 
   @Test
+  void aFolderWithVideosOnlyInSubfoldersNamesTheOptionThatReadsThem() throws IOException {
+    add("deep/er.mp4");
+    for (String source : List.of("read_video('%s')", "video_info('%s')", "video.`%s`")) {
+      assertThat(spark.failureOf("SELECT path FROM " + source, folder))
+          .hasMessageContainingAll("FILE_NOT_FOUND", "recursiveFileLookup", "deep/er.mp4");
+    }
+    assertThat(names(folder, ", recursiveFileLookup => true")).containsExactly("er.mp4");
+    assertThat(names(folder, ", pathGlobFilter => '*.mov'")).isEmpty();
+  }
+
+  @Test
+  void aFileBesidePartitionsIsReadWithNullValues() throws IOException {
+    add("day=1/a.mp4");
+    add("top.mp4");
+    String query = "SELECT day FROM read_video('%s', indices => 0) %s ORDER BY path";
+    assertThat(spark.run(query, folder, "").<Integer>column("day")).containsExactly(1, null);
+    assertThat(spark.run(query, folder, "WHERE day = 1").<Integer>column("day")).containsExactly(1);
+    assertThat(spark.run(query, folder, "WHERE day IS NULL").<Integer>column("day"))
+        .containsExactly((Integer) null);
+    assertThat(spark.run("SELECT path FROM video_info('%s')", folder).rows()).hasSize(2);
+  }
+
+  @Test
   void readsOddNamesByFolderByGlobAndOneByOne() throws IOException {
     List<String> odd =
         new ArrayList<>(List.of("#1.mp4", "100%20.mp4", "a [1].mp4", "a,b.mp4", "{x}?.mp4"));

@@ -72,6 +72,43 @@ class VideoStreamTest {
         .hasMessageContaining("its version is 'v2', and this release reads v1");
   }
 
+  @Test
+  void goesOnTakingTopLevelFilesAfterAPartitionAppears() throws Exception {
+    spark = TestSpark.onCpu();
+    addClip("first.mp4", 1);
+    StreamingQuery query =
+        spark
+            .session()
+            .readStream()
+            .format("video")
+            .option("indices", 0)
+            .load(folder + "/in")
+            .selectExpr("substring_index(path, '/', -1) name")
+            .writeStream()
+            .format("memory")
+            .queryName("taken")
+            .start();
+    try {
+      addClip("day=1/inner.mp4", 2);
+      addClip("later.mp4", 3);
+      // The first call may end with a listing that began before the files came.
+      query.processAllAvailable();
+      query.processAllAvailable();
+      assertThat(spark.run("SELECT name FROM taken").<String>column("name"))
+          .containsExactlyInAnyOrder("first.mp4", "inner.mp4", "later.mp4");
+    } finally {
+      query.stop();
+    }
+  }
+
+  @Test
+  void givesTopLevelFilesNullPartitionValues() throws Exception {
+    spark = TestSpark.onCpu();
+    addClip("day=1/a.mp4", 1);
+    addClip("top.mp4", 2);
+    assertThat(runToEnd()).containsExactly(List.of("1 a.mp4", "null top.mp4"));
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"CPU", "CUDA"})
   void runsFunctionsInTheColumnarOperatorAsFilesArrive(TestDevice device) throws Exception {
@@ -176,7 +213,7 @@ class VideoStreamTest {
         .option("maxFilesPerTrigger", 2)
         .option("frames_per_video", 1)
         .load(folder + "/in")
-        .selectExpr("concat(day, ' ', substring_index(path, '/', -1))")
+        .selectExpr("concat(nvl(string(day), 'null'), ' ', substring_index(path, '/', -1))")
         .writeStream()
         .option("checkpointLocation", folder + "/checkpoint")
         .trigger(Trigger.AvailableNow())

@@ -1,11 +1,14 @@
 package sparkframes.internal.scan.files;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -18,6 +21,8 @@ import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 import sparkframes.internal.error.ErrorCode;
@@ -28,23 +33,25 @@ import sparkframes.internal.error.FramesException;
  * Spark's file index does the work, by a job where there are many folders. Empty files are kept.
  */
 public final class FileListing {
-  private final PartitioningAwareFileIndex index;
+  private static final Logger LOG = LoggerFactory.getLogger(FileListing.class);
+
+  private final InMemoryFileIndex index;
   private final List<String> unmatched;
   private final StructType partitionSchema;
   private final List<VideoFile> files;
 
-  private FileListing(
-      PartitioningAwareFileIndex index, List<String> unmatched, StructType partitionSchema) {
+  private FileListing(InMemoryFileIndex index, List<String> unmatched, StructType partitionSchema) {
     this.index = index;
     this.unmatched = unmatched;
     this.partitionSchema = partitionSchema;
     this.files = filesOf(index, partitionSchema);
   }
 
-  /** Fails for a path that does not exist and for a glob that matches nothing. */
+  /** Fails for a path that does not exist, and as {@link #requireMatches} does. */
   public static FileListing of(SparkSession spark, List<String> paths, ListingOptions options) {
     FileListing listing = allowingUnmatchedGlobs(spark, paths, options, Optional.empty());
     listing.requireMatches();
+    listing.warnOfLeftOutFiles();
     return listing;
   }
 
@@ -76,11 +83,42 @@ public final class FileListing {
     return new FileListing(index, roots.unmatched(), declared.orElseGet(index::partitionSchema));
   }
 
+  /**
+   * Fails for a glob that matches nothing, and where all files are in folders that are not read.
+   */
   public void requireMatches() {
     if (!unmatched.isEmpty()) {
       throw new FramesException(
           ErrorCode.FILE_NOT_FOUND, "No file matches %s.".formatted(unmatched.get(0)));
     }
+    Optional<String> leftOut = files.isEmpty() ? describeLeftOut() : Optional.empty();
+    if (leftOut.isPresent()) {
+      throw new FramesException(ErrorCode.FILE_NOT_FOUND, "No file is found: " + leftOut.get());
+    }
+  }
+
+  public void warnOfLeftOutFiles() {
+    describeLeftOut().ifPresent(leftOut -> LOG.warn("Not all files are read: {}", leftOut));
+  }
+
+  /** Spark's index lists every level, but without partitions it takes only the top one. */
+  private Optional<String> describeLeftOut() {
+    if (index.leafFiles().size() == files.size()) {
+      return Optional.empty();
+    }
+    Set<String> taken = files.stream().map(VideoFile::path).collect(Collectors.toSet());
+    List<String> leftOut =
+        CollectionConverters.asJava(index.leafFiles()).values().stream()
+            .filter(index::matchPathPattern)
+            .map(status -> status.getPath().toString())
+            .filter(path -> !taken.contains(path))
+            .toList();
+    return leftOut.stream()
+        .min(Comparator.naturalOrder())
+        .map(
+            example ->
+                "subfolders are read only with the option recursiveFileLookup, and hold %d, such as %s."
+                    .formatted(leftOut.size(), example));
   }
 
   public List<VideoFile> files() {
@@ -112,11 +150,9 @@ public final class FileListing {
     List<VideoFile> files = new ArrayList<>();
     for (FileStatus status : CollectionConverters.asJava(index.allFiles())) {
       Path path = status.getPath();
-      InternalRow values = found.isEmpty() ? nulls : valuesByFolder.get(path.getParent());
-      if (values != null) {
-        files.add(
-            new VideoFile(path.toString(), status.getLen(), status.getModificationTime(), values));
-      }
+      InternalRow values = valuesByFolder.getOrDefault(path.getParent(), nulls);
+      files.add(
+          new VideoFile(path.toString(), status.getLen(), status.getModificationTime(), values));
     }
     return inPathOrder(files);
   }
