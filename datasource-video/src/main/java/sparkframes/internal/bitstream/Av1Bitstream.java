@@ -51,7 +51,7 @@ final class Av1Bitstream implements Bitstream {
     Content content =
         shownFrames == 0 ? Content.NOTHING : shownFrames == 1 ? Content.PICTURE : Content.UNKNOWN;
     Role role = key && !sequence.isEmpty() ? Role.CLOSED_START : Role.REFERENCE;
-    return new PacketInfo(content, role, key, Bytes.EMPTY, false, sequence);
+    return new PacketInfo(content, role, key, false, Bytes.EMPTY, false, sequence);
   }
 
   private static long variableLength(ByteBuffer bytes) {

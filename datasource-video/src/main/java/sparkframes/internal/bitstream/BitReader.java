@@ -29,6 +29,13 @@ final class BitReader {
     return this;
   }
 
+  BitReader skipGolombs(int count) {
+    for (int number = 0; number < count; number++) {
+      golomb();
+    }
+    return this;
+  }
+
   /** An unsigned Exp-Golomb number. */
   int golomb() {
     int zeros = 0;

@@ -28,6 +28,11 @@ public interface Bitstream {
     return false;
   }
 
+  /** What the container's headers, and those of the packets seen so far, say. */
+  default Reordering reordering() {
+    return Reordering.POSSIBLE;
+  }
+
   /** The build of x264 that signed a packet seen so far, or -1. */
   default int x264Build() {
     return -1;

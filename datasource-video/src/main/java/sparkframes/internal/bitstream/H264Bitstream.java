@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,19 +15,32 @@ import sparkframes.internal.demux.Bytes;
 /** H.264. A packet that holds a single field is not noticed here, but by {@link PictureParser}. */
 final class H264Bitstream implements Bitstream {
   private static final int SLICE = 1;
-  private static final int IDR_SLICE = 5;
+  private static final int FIRST_PARTITION = 2;
+  static final int IDR_SLICE = 5;
   private static final int SEI = 6;
-  private static final int SEQUENCE_PARAMETERS = 7;
-  private static final int PICTURE_PARAMETERS = 8;
-  private static final int INTRA_SLICE_TYPE = 2;
+  static final int SEQUENCE_PARAMETERS = 7;
+  static final int PICTURE_PARAMETERS = 8;
+
   private static final int SLICE_HEADER_BYTES = 12;
   private static final Pattern X264_SIGNATURE = Pattern.compile("(?s).{16}x264 - core (\\d{1,9})");
 
   private final NalFraming framing;
   private int x264Build = -1;
+  private Bytes lastSequenceHeaders = Bytes.EMPTY;
 
   H264Bitstream(NalFraming framing) {
     this.framing = framing;
+  }
+
+  @Override
+  public Reordering reordering() {
+    List<ByteBuffer> units = new ArrayList<>(framing.containerUnits());
+    framing.split(lastSequenceHeaders.view(), lastSequenceHeaders.length(), unit -> false, units);
+    return units.stream()
+        .filter(unit -> typeOf(unit) == SEQUENCE_PARAMETERS)
+        .map(unit -> new H264Sequence(unit).reordering)
+        .max(Comparator.naturalOrder())
+        .orElse(Reordering.POSSIBLE);
   }
 
   @Override
@@ -48,20 +62,30 @@ final class H264Bitstream implements Bitstream {
     Reading reading = new Reading();
     units.forEach(reading::add);
     Bytes headers = framing.frame(reading.parameterSets);
+    lastSequenceHeaders = reading.hasSequence ? headers : lastSequenceHeaders;
     return new PacketInfo(
         reading.content(),
         reading.role(),
         reading.pictures > 0 && (reading.idr || reading.recoversAtOnce),
+        reading.bidirectional,
         headers,
         reading.hasSequence,
         Bytes.join(List.of(headers, Bytes.of(reading.transfer))));
   }
 
-  private static int typeOf(ByteBuffer unit) {
+  static int typeOf(ByteBuffer unit) {
     return unit.get(0) & 0x1F;
   }
 
-  private static boolean isSlice(ByteBuffer unit) {
+  static boolean hasSliceHeader(ByteBuffer unit) {
+    return typeOf(unit) == SLICE || typeOf(unit) == FIRST_PARTITION || typeOf(unit) == IDR_SLICE;
+  }
+
+  static boolean isReferenced(ByteBuffer slice) {
+    return (slice.get(0) & 0x60) != 0;
+  }
+
+  static boolean isSlice(ByteBuffer unit) {
     return typeOf(unit) >= SLICE && typeOf(unit) <= IDR_SLICE;
   }
 
@@ -72,6 +96,7 @@ final class H264Bitstream implements Bitstream {
     boolean hasSequence;
     boolean idr;
     boolean intra = true;
+    boolean bidirectional;
     boolean referenced;
     boolean recoversAtOnce;
     boolean recoversExactly;
@@ -93,10 +118,12 @@ final class H264Bitstream implements Bitstream {
       BitReader header = new BitReader(NalFraming.unescape(unit, SLICE_HEADER_BYTES)).skip(8);
       boolean firstMacroblock = header.golomb() == 0;
       pictures += firstMacroblock || pictures == 0 ? 1 : 0;
-      referenced |= (unit.get(0) & 0x60) != 0;
+      referenced |= isReferenced(unit);
       if (pictures == 1) {
         idr |= typeOf(unit) == IDR_SLICE;
-        intra &= header.golomb() % 5 == INTRA_SLICE_TYPE;
+        int type = header.golomb() % 5;
+        intra &= type == H264Slice.INTRA;
+        bidirectional |= type == H264Slice.BIDIRECTIONAL;
       }
     }
 

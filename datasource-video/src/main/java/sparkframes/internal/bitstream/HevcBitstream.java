@@ -3,6 +3,7 @@ package sparkframes.internal.bitstream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import sparkframes.internal.bitstream.PacketInfo.Content;
 import sparkframes.internal.bitstream.PacketInfo.Role;
 import sparkframes.internal.demux.Bytes;
@@ -22,9 +23,12 @@ final class HevcBitstream implements Bitstream {
   private static final int END_OF_STREAM = 37;
   private static final int PREFIX_SEI = 39;
   private static final int HEADER_BYTES = 2;
+  private static final int PROFILE_BITS = 88;
+  private static final int LEVEL_BITS = 8;
 
   private final NalFraming framing;
   private int highestSubLayer = Integer.MAX_VALUE;
+  private @Nullable Bytes lastSequence;
   private boolean picturesMayHide;
   private boolean seenPicture;
   private boolean sequenceEnded;
@@ -33,6 +37,14 @@ final class HevcBitstream implements Bitstream {
   HevcBitstream(NalFraming framing) {
     this.framing = framing;
     framing.containerUnits().stream().filter(HevcBitstream::isBaseLayer).forEach(this::learn);
+  }
+
+  @Override
+  public Reordering reordering() {
+    if (lastSequence == null) {
+      return Reordering.POSSIBLE;
+    }
+    return heldBack(lastSequence.view()) > 0 ? Reordering.DECLARED : Reordering.NONE;
   }
 
   @Override
@@ -72,6 +84,7 @@ final class HevcBitstream implements Bitstream {
         content,
         key || headers.isEmpty() ? role : Role.REFERENCE,
         key,
+        false,
         headers,
         hasSequence,
         Bytes.join(List.of(headers, Bytes.of(transfer))));
@@ -108,11 +121,27 @@ final class HevcBitstream implements Bitstream {
     BitReader fields = new BitReader(NalFraming.unescape(parameterSet, 16)).skip(8 * HEADER_BYTES);
     if (typeOf(parameterSet) == SEQUENCE_PARAMETERS) {
       highestSubLayer = fields.skip(4).bits(3);
+      lastSequence = Bytes.copyOf(parameterSet);
     } else if (typeOf(parameterSet) == PICTURE_PARAMETERS) {
       fields.golomb();
       fields.golomb();
       picturesMayHide |= fields.skip(1).flag();
     }
+  }
+
+  /** A sequence parameter set's count of reordered pictures, for its highest sub-layer. */
+  private static int heldBack(ByteBuffer sequence) {
+    BitReader fields = new BitReader(NalFraming.unescape(sequence, 256)).skip(8 * HEADER_BYTES);
+    int subLayers = fields.skip(4).bits(3);
+    fields.skip(1 + PROFILE_BITS + LEVEL_BITS);
+    int subLayerBits = subLayers > 0 ? 2 * (8 - subLayers) : 0;
+    for (int layer = 0; layer < subLayers; layer++) {
+      subLayerBits += (fields.flag() ? PROFILE_BITS : 0) + (fields.flag() ? LEVEL_BITS : 0);
+    }
+    int chromaFormat = fields.skip(subLayerBits).skipGolombs(1).golomb();
+    boolean cropped = fields.skip(chromaFormat == 3 ? 1 : 0).skipGolombs(2).flag();
+    boolean listsEachLayer = fields.skipGolombs(cropped ? 7 : 3).flag();
+    return fields.skipGolombs(listsEachLayer ? 3 * subLayers + 1 : 1).golomb();
   }
 
   private static byte alternativeTransfer(ByteBuffer unit) {

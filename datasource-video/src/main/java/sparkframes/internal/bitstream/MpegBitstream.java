@@ -15,6 +15,7 @@ final class MpegBitstream {
   private static final int GROUP_OF_PLANES = 0xB3;
   private static final int PLANE = 0xB6;
   private static final int INTRA_PLANE = 0;
+  private static final int BIDIRECTIONAL_PLANE = 2;
 
   /** A plane that only says "not coded", and so gives no frame, is no longer than this. */
   private static final int PLACEHOLDER_BYTES = 8;
@@ -34,7 +35,14 @@ final class MpegBitstream {
             hasSequence && key
                 ? Role.OPEN_START
                 : !hasSequence && type == BIDIRECTIONAL_PICTURE ? Role.DISPOSABLE : Role.REFERENCE;
-        return new PacketInfo(Content.PICTURE, role, key, Bytes.EMPTY, false, Bytes.EMPTY);
+        return new PacketInfo(
+            Content.PICTURE,
+            role,
+            key,
+            type == BIDIRECTIONAL_PICTURE,
+            Bytes.EMPTY,
+            false,
+            Bytes.EMPTY);
       }
     }
     return PacketInfo.of(Content.NOTHING, Role.REFERENCE);
@@ -44,7 +52,7 @@ final class MpegBitstream {
   static PacketInfo inspectMpeg4(ByteBuffer packet, int sizeBytes) {
     int headersEnd = -1;
     int planes = 0;
-    boolean key = false;
+    int type = -1;
     boolean placeholder = false;
     for (int at = next(packet, 0); at + 1 < packet.limit(); at = next(packet, at)) {
       int code = packet.get(at) & 0xFF;
@@ -52,7 +60,7 @@ final class MpegBitstream {
         headersEnd = at - 3;
       }
       if (code == PLANE && planes++ == 0) {
-        key = (packet.get(at + 1) >> 6 & 3) == INTRA_PLANE;
+        type = packet.get(at + 1) >> 6 & 3;
         placeholder = sizeBytes - (at - 3) <= PLACEHOLDER_BYTES;
       }
     }
@@ -60,8 +68,16 @@ final class MpegBitstream {
       return PacketInfo.of(Content.UNKNOWN, Role.REFERENCE);
     }
     Bytes headers = Bytes.copyOf(packet.slice(0, headersEnd));
+    boolean key = type == INTRA_PLANE;
     Role role = key ? Role.OPEN_START : Role.REFERENCE;
-    return new PacketInfo(Content.PICTURE, role, key, headers, !headers.isEmpty(), Bytes.EMPTY);
+    return new PacketInfo(
+        Content.PICTURE,
+        role,
+        key,
+        type == BIDIRECTIONAL_PLANE,
+        headers,
+        !headers.isEmpty(),
+        Bytes.EMPTY);
   }
 
   private static int next(ByteBuffer packet, int from) {

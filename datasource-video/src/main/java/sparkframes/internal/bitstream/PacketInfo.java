@@ -6,6 +6,7 @@ import sparkframes.internal.demux.Bytes;
  * What a packet's own headers say about it.
  *
  * @param key whether FFmpeg flags its frame as a keyframe
+ * @param bidirectional whether it is a B-picture of H.264 or MPEG
  * @param headers the stream headers inside it that later packets lean on, framed as they were
  * @param restatesHeaders whether those describe a whole sequence rather than amend one
  * @param signature equal for start packets whose frames have one format; empty if not known
@@ -14,6 +15,7 @@ public record PacketInfo(
     Content content,
     Role role,
     boolean key,
+    boolean bidirectional,
     Bytes headers,
     boolean restatesHeaders,
     Bytes signature) {
@@ -49,11 +51,12 @@ public record PacketInfo(
 
   static PacketInfo of(Content content, Role role) {
     boolean key = role == Role.CLOSED_START || role == Role.OPEN_START;
-    return new PacketInfo(content, role, key, Bytes.EMPTY, false, Bytes.EMPTY);
+    return new PacketInfo(content, role, key, false, Bytes.EMPTY, false, Bytes.EMPTY);
   }
 
   PacketInfo withSignature(Bytes newSignature) {
-    return new PacketInfo(content, role, key, headers, restatesHeaders, newSignature);
+    return new PacketInfo(
+        content, role, key, bidirectional, headers, restatesHeaders, newSignature);
   }
 
   public boolean isStart() {

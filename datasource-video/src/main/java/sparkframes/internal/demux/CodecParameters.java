@@ -1,6 +1,8 @@
 package sparkframes.internal.demux;
 
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_PROP_REORDER;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_INPUT_BUFFER_PADDING_SIZE;
+import static org.bytedeco.ffmpeg.global.avcodec.avcodec_descriptor_get;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_get_name;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_parameters_alloc;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_parameters_free;
@@ -10,6 +12,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_mallocz;
 
 import java.io.Serializable;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
+import org.bytedeco.ffmpeg.avcodec.AVCodecDescriptor;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
 import org.bytedeco.javacpp.BytePointer;
 
@@ -51,6 +54,12 @@ public record CodecParameters(
   /** FFmpeg's name, such as {@code h264}. */
   public String codecName() {
     return avcodec_get_name(codecId).getString();
+  }
+
+  /** Whether the codec can show pictures in another order than it stores them. */
+  public boolean canReorder() {
+    AVCodecDescriptor codec = avcodec_descriptor_get(codecId);
+    return !Libav.isNull(codec) && (codec.props() & AV_CODEC_PROP_REORDER) != 0;
   }
 
   public CodecParameters withReorderDelay(int pictures) {

@@ -1,8 +1,6 @@
 package sparkframes.internal.index;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
-import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_PROP_REORDER;
-import static org.bytedeco.ffmpeg.global.avcodec.avcodec_descriptor_get;
 
 import java.util.Arrays;
 import java.util.BitSet;
@@ -82,7 +80,8 @@ final class PredictedFrames {
     int[] frames = beginsCleanly(shown, place) ? shown : withoutUndecodable(shown, place);
     if (frames.length == 0
         || (!byOrderCount && Arrays.stream(frames).anyMatch(this::isUntimed))
-        || !followsOrderCounts(frames)
+        || !DisplayOrder.followsHeaders(survey, frames, anchor)
+        || (!byOrderCount && parameters.canReorder() && !DisplayOrder.keepsPts(survey, frames))
         || !findFormat()
         || inheritsFormat()) {
       return Optional.empty();
@@ -116,7 +115,7 @@ final class PredictedFrames {
 
   /** Sorts between closed starts, and says whether the result is a display order. */
   private boolean sort(int[] shown, IntToLongFunction place) {
-    int furthest = reorders() ? FURTHEST_MOVE : 0;
+    int furthest = parameters.canReorder() ? FURTHEST_MOVE : 0;
     int first = 0;
     int nextClosed = -1;
     for (int at = 0; at < shown.length; at++) {
@@ -134,33 +133,6 @@ final class PredictedFrames {
         to--;
       }
       shown[to] = packet;
-    }
-    return true;
-  }
-
-  private boolean reorders() {
-    return (avcodec_descriptor_get(parameters.codecId()).props() & AV_CODEC_PROP_REORDER) != 0;
-  }
-
-  /** The decoder goes by the order counts, whatever the timestamps say. */
-  private boolean followsOrderCounts(int[] frames) {
-    if (survey.orderCounts.length == 0 || !survey.gaps.isEmpty()) {
-      return true;
-    }
-    int nextClosed = -1;
-    int previous = -1;
-    for (int packet : frames) {
-      if (packet >= nextClosed) {
-        previous = -1;
-        nextClosed = packets.next(packet + 1, Mark.CLOSED);
-      }
-      if (packet < anchor || packets.has(packet, Mark.MALFORMED)) {
-        continue;
-      }
-      if (previous >= 0 && survey.orderCounts[packet] <= survey.orderCounts[previous]) {
-        return false;
-      }
-      previous = packet;
     }
     return true;
   }

@@ -50,6 +50,11 @@ final class Survey {
   /** For each packet, where the bitstream has them and was read; else empty. */
   int[] orderCounts = new int[0];
 
+  /** Whether the packets were read, and are MPEG's, whose picture types give their order. */
+  boolean hasPictureTypes;
+
+  final BitSet bidirectional = new BitSet();
+
   /** Whether the packets' headers tell which of them give frames. */
   boolean predictable = true;
 
@@ -80,6 +85,7 @@ final class Survey {
     Survey survey = new Survey(input, demuxer);
     try (Packet packet = new Packet();
         PictureParser parser = PictureParser.of(survey.header.parameters()).orElse(null)) {
+      survey.hasPictureTypes = parser == null && survey.header.parameters().canReorder();
       while (survey.read(packet)) {
         survey.inspect(packet, parser);
       }
@@ -162,6 +168,7 @@ final class Survey {
       gaps.add(gapBefore(number, BROKEN_HEADERS));
       gaps.add(new Gap(number, true, BROKEN_HEADERS));
     }
+    bidirectional.set(number, info.bidirectional());
     seenKey |= info.key();
     packets.set(number, Mark.KEY, info.key());
     packets.set(number, Mark.CLOSED, info.role() == Role.CLOSED_START);

@@ -1,13 +1,18 @@
 package sparkframes.internal.index;
 
-import java.util.ArrayList;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
+
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import sparkframes.internal.bitstream.Bitstream;
 import sparkframes.internal.bitstream.PacketInfo;
 import sparkframes.internal.bitstream.PacketInfo.Content;
 import sparkframes.internal.bitstream.PacketInfo.Role;
 import sparkframes.internal.bitstream.PictureParser;
+import sparkframes.internal.bitstream.Reordering;
 import sparkframes.internal.demux.Bytes;
 import sparkframes.internal.demux.Packet;
 import sparkframes.internal.index.PacketTable.Mark;
@@ -15,10 +20,12 @@ import sparkframes.internal.io.RangedInput;
 
 /**
  * Compares an MP4's tables with the first bytes of a few of its packets. Tables mislead in the same
- * way throughout a file: they call intra refresh a keyframe, or omit the order of B-frames.
+ * way throughout a file, or each part of a joined one: they call intra refresh a keyframe, or omit
+ * the order of B-frames.
  */
 final class TableCheck {
-  private static final int SAMPLED_KEYS = 12;
+  private static final int SAMPLES = 12;
+  private static final int MOST_KEYS_WITH_HEADERS = 256;
   private static final int FIRST_PACKETS = 8;
   private static final int GLANCE_BYTES = 256;
 
@@ -45,9 +52,16 @@ final class TableCheck {
         || !packets.has(0, Mark.START)) {
       return false;
     }
+    TableTimes times = new TableTimes(packets);
+    boolean canReorder = survey.header.parameters().canReorder();
+    if (canReorder && times.overlap()) {
+      return false;
+    }
     try (Packet packet = new Packet()) {
       TableCheck check = new TableCheck(input, survey, packet);
-      return check.firstPacketsAgree() && check.keysAgree();
+      return check.firstPacketsAgree()
+          && check.keysAgree()
+          && (!canReorder || check.orderAgrees(times));
     }
   }
 
@@ -66,6 +80,9 @@ final class TableCheck {
         if (info.content() != Content.PICTURE || info.key() != packets.has(number, Mark.KEY)) {
           return false;
         }
+        if (parser == null && info.bidirectional() && !isShownEarly(number)) {
+          return false;
+        }
         if (parser != null) {
           int order = parser.parse(packet);
           boolean follows = number > 0 && info.role() != Role.CLOSED_START;
@@ -80,23 +97,63 @@ final class TableCheck {
     return true;
   }
 
+  private boolean isShownEarly(int number) {
+    return IntStream.range(0, number).anyMatch(it -> packets.pts(it) > packets.pts(number));
+  }
+
+  /** Where the tables show pictures as they are stored, there must be no B-frames. */
+  private boolean orderAgrees(TableTimes times) {
+    Reordering reordering = survey.bitstream.reordering();
+    if (reordering == Reordering.NONE) {
+      return true;
+    }
+    boolean declared = reordering == Reordering.DECLARED;
+    return !(declared && times.neverReorder())
+        && spread(times.smallestOfUnreorderedGops(), SAMPLES)
+            .mapToObj(number -> glanceAt(number, GLANCE_BYTES))
+            .noneMatch(
+                info ->
+                    info.content() != Content.PICTURE
+                        || info.bidirectional()
+                        || (declared && info.role() == Role.DISPOSABLE));
+  }
+
   private boolean keysAgree() {
     int[] keys = IntStream.range(0, packets.count()).filter(packets::isFlaggedKey).toArray();
-    int samples = Math.min(SAMPLED_KEYS, keys.length);
-    List<PacketInfo> seen = new ArrayList<>();
-    for (long sample = 0; sample < samples; sample++) {
-      int key = keys[(int) (sample * (keys.length - 1) / Math.max(1, samples - 1))];
-      PacketInfo info = glanceAt(key, GLANCE_BYTES);
-      if (!info.isStart() || info.content() != Content.PICTURE) {
-        return false;
-      }
-      seen.add(info);
+    SortedMap<Integer, PacketInfo> byKey = new TreeMap<>();
+    IntConsumer look = key -> byKey.computeIfAbsent(key, it -> glanceAt(it, GLANCE_BYTES));
+    spread(keys, SAMPLES).forEach(look);
+    // Joined H.264 has headers in its packets, and the tags of any one part hold on in later ones.
+    if (survey.header.parameters().codecId() == AV_CODEC_ID_H264
+        && byKey.values().stream().anyMatch(PacketInfo::restatesHeaders)) {
+      spread(likelyJoints(keys), MOST_KEYS_WITH_HEADERS).forEach(look);
+    }
+    List<PacketInfo> seen = List.copyOf(byKey.values());
+    if (!seen.stream().allMatch(info -> info.isStart() && info.content() == Content.PICTURE)) {
+      return false;
     }
     Bytes first = seen.get(0).headers();
     if (!seen.stream().allMatch(PacketInfo::restatesHeaders)) {
       packets.setHeaders(1, first);
     }
     return seen.stream().allMatch(info -> info.headers().isEmpty() || info.headers().equals(first));
+  }
+
+  /** Each look is a request, so among many keyframes only those that break the rhythm get one. */
+  private static int[] likelyJoints(int[] keys) {
+    return keys.length <= MOST_KEYS_WITH_HEADERS
+        ? keys
+        : IntStream.range(2, keys.length)
+            .filter(at -> keys[at] - keys[at - 1] != keys[at - 1] - keys[at - 2])
+            .map(at -> keys[at])
+            .toArray();
+  }
+
+  /** At most so many, evenly from the first to the last. */
+  private static IntStream spread(int[] all, int most) {
+    int count = Math.min(most, all.length);
+    return IntStream.range(0, count)
+        .map(at -> all[(int) ((long) at * (all.length - 1) / Math.max(1, count - 1))]);
   }
 
   /** Reads as little of a packet as reaches well into its picture. */

@@ -25,7 +25,8 @@ import sparkframes.testing.TestDevice;
 /**
  * Awkward but ordinary files, made and judged by FFmpeg's programs; {@code encoded-cases.txt} lists
  * them. Those marked "extra" run with {@code -Dframes.allCases=true}, and {@code
- * -Dframes.casesDevice=CUDA} reads them on a GPU.
+ * -Dframes.casesDevice=CUDA} reads them on a GPU. A small MP4 is read again with padding, since
+ * only a large one is indexed from its tables.
  */
 class EncodedCasesTest {
   private static final TestDevice DEVICE =
@@ -50,14 +51,21 @@ class EncodedCasesTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("cases")
-  void readsAsFfmpegDoes(String name, String traits, String recipe) {
+  void readsAsFfmpegDoes(String name, String traits, String recipe) throws IOException {
     FfmpegProgram.assumePresent(folder);
     FfmpegProgram.run(folder, PRELUDE + "OUT=" + name + "; " + recipe);
     Path file = folder.resolve(name);
+    assertReadsAsFfmpegDoes(file, traits);
+    if (name.matches(".*\\.(mp4|mov)") && Rig.source(file).isHeldInMemory()) {
+      assertReadsAsFfmpegDoes(Rig.padded(file), traits);
+    }
+  }
+
+  private static void assertReadsAsFfmpegDoes(Path file, String traits) {
     try (Rig rig = new Rig(DEVICE)) {
       Video video = rig.open(file);
       assertThat(rig.framesDecoded() >= video.index().frameCount())
-          .as("the index needed a full decode")
+          .as("the index of %s needed a full decode", file.getFileName())
           .isEqualTo(traits.contains("decoded"));
       assertThat(video.index().splitPoints().length == 1)
           .as("it is one split")

@@ -13,6 +13,14 @@ import java.util.stream.Collectors;
 
 /** The {@code ffmpeg} and {@code ffprobe} on the PATH, as a second opinion. */
 public final class FfmpegProgram {
+  /** {@code ff} is a quiet ffmpeg, and {@code concat} joins files by stream copy into $OUT. */
+  private static final String FUNCTIONS =
+      """
+      set -e
+      ff() { ffmpeg -v error -nostdin -y "$@"; }
+      concat() { printf 'file %s\\n' "$@" > parts; ff -f concat -i parts -c copy $OUT; }
+      """;
+
   private FfmpegProgram() {}
 
   /** Skips the test unless there is an FFmpeg as new as the bundled one, with x264 and x265. */
@@ -27,9 +35,8 @@ public final class FfmpegProgram {
 
   public static String run(Path folder, String script) {
     try {
-      String quietly = "set -e; ff() { ffmpeg -v error -nostdin -y \"$@\"; }; " + script;
       Process shell =
-          new ProcessBuilder("sh", "-c", quietly)
+          new ProcessBuilder("sh", "-c", FUNCTIONS + script)
               .directory(folder.toFile())
               .redirectError(folder.resolve("stderr.txt").toFile())
               .start();

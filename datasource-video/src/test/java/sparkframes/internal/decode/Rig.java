@@ -1,6 +1,12 @@
 package sparkframes.internal.decode;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -54,6 +60,14 @@ final class Rig implements AutoCloseable {
 
   static VideoSource source(Path file) {
     return VideoSource.file(new org.apache.hadoop.fs.Path(file.toUri()), HADOOP);
+  }
+
+  /** A copy of an MP4 with an empty box at its end, too large to be held in memory. */
+  static Path padded(Path movie) throws IOException {
+    int boxBytes = 2 << 20;
+    ByteBuffer box = ByteBuffer.allocate(boxBytes).putInt(boxBytes).put("free".getBytes(US_ASCII));
+    Path copy = Files.copy(movie, movie.resolveSibling("padded-" + movie.getFileName()));
+    return Files.write(copy, box.array(), StandardOpenOption.APPEND);
   }
 
   Video open(Path file) {
