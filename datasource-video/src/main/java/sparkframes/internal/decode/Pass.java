@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.bitstream.Bitstream;
+import sparkframes.internal.bitstream.FrameNumbers;
 import sparkframes.internal.bitstream.PacketInfo;
 import sparkframes.internal.bitstream.PacketInfo.Content;
 import sparkframes.internal.bitstream.PacketInfo.Role;
@@ -49,6 +50,7 @@ final class Pass implements PictureDecoder.Pictures, Resource {
   private final int gop;
   private final Run run;
   private final PictureDecoder decoder;
+  private final FrameNumbers numbers;
   private final TreeSet<Integer> outstanding = new TreeSet<>();
   private final Deque<Held> held = new ArrayDeque<>();
   private int expectedFrame;
@@ -63,6 +65,7 @@ final class Pass implements PictureDecoder.Pictures, Resource {
     this.gop = gop;
     this.run = run;
     this.decoder = decoder;
+    numbers = new FrameNumbers(reading.index().decoderParameters());
     expectedFrame = run.firstFrame();
     undeliveredFrame = run.firstFrame();
   }
@@ -83,6 +86,11 @@ final class Pass implements PictureDecoder.Pictures, Resource {
         packet.prepend(packets.headersFor(number));
       }
       PacketInfo info = bitstream.inspect(packet.bytes(), packet.sizeBytes());
+      // An index from an MP4's tables has not seen the packets; any other knows of such a gap.
+      if (packets.arePlainRanges() && numbers.hasGapBefore(packet, info)) {
+        fail(number, FrameNumbers.GAP);
+        break;
+      }
       if (packet.sizeBytes() == 0 || canSkip(number, info)) {
         continue;
       }

@@ -55,6 +55,10 @@ public record StreamHeader(
     return container.startsWith("mov,");
   }
 
+  public boolean isTransportStream() {
+    return container.equals("mpegts");
+  }
+
   public boolean isMatroska() {
     return container.startsWith("matroska");
   }

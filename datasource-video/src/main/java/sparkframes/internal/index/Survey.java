@@ -2,6 +2,7 @@ package sparkframes.internal.index;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_MPEG4;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.bitstream.Bitstream;
+import sparkframes.internal.bitstream.FrameNumbers;
 import sparkframes.internal.bitstream.PacketInfo;
 import sparkframes.internal.bitstream.PacketInfo.Content;
 import sparkframes.internal.bitstream.PacketInfo.Role;
@@ -85,9 +87,10 @@ final class Survey {
     Survey survey = new Survey(input, demuxer);
     try (Packet packet = new Packet();
         PictureParser parser = PictureParser.of(survey.header.parameters()).orElse(null)) {
+      FrameNumbers numbers = new FrameNumbers(survey.header.parameters());
       survey.hasPictureTypes = parser == null && survey.header.parameters().canReorder();
       while (survey.read(packet)) {
-        survey.inspect(packet, parser);
+        survey.inspect(packet, parser, numbers);
       }
     }
     return survey.finish();
@@ -142,7 +145,7 @@ final class Survey {
         : new Gap(packet - 1, true, cause);
   }
 
-  private void inspect(Packet packet, @Nullable PictureParser parser) {
+  private void inspect(Packet packet, @Nullable PictureParser parser, FrameNumbers numbers) {
     int number = packets.count() - 1;
     if (parser != null && number >= orderCounts.length) {
       orderCounts = Arrays.copyOf(orderCounts, 2 * number + 64);
@@ -168,6 +171,10 @@ final class Survey {
       gaps.add(gapBefore(number, BROKEN_HEADERS));
       gaps.add(new Gap(number, true, BROKEN_HEADERS));
     }
+    // Headers that the container hands over in mid-stream are not followed.
+    if (!reconfigures && numbers.hasGapBefore(packet, info)) {
+      gaps.add(new Gap(number, true, FrameNumbers.GAP));
+    }
     bidirectional.set(number, info.bidirectional());
     seenKey |= info.key();
     packets.set(number, Mark.KEY, info.key());
@@ -184,22 +191,52 @@ final class Survey {
   private Survey finish() {
     int count = packets.count();
     boolean lastIsPartial = gaps.remove(new Gap(count - 1, true, INCOMPLETE));
-    if (lastIsPartial || (!header.isMp4() && DeclaredSize.of(input) > input.sizeBytes())) {
+    boolean isShort = !header.isMp4() && DeclaredSize.of(input) > input.sizeBytes();
+    if (lastIsPartial || isShort || endsInsideRawFrame()) {
       truncation = ENDS_EARLY;
     }
+    // ASF's demuxer fills up a picture that the cut has reached, and does not flag it.
+    lastIsPartial |= isShort && count > 1 && header.container().equals("asf");
+    TransportCheck transport = TransportCheck.of(input, this).orElse(null);
+    if (transport != null && transport.isCutShort()) {
+      truncation = ENDS_EARLY;
+      lastIsPartial |= !transport.lastPictureIsWhole();
+    }
+    if (header.isTransportStream()) {
+      placeTransportGaps(transport);
+    }
     packets.trimTo(lastIsPartial ? count - 1 : count);
-    gaps.removeIf(gap -> gap.packet() >= packets.count() || isJoint(gap));
+    gaps.removeIf(gap -> gap.packet() >= packets.count());
     gaps.sort(Comparator.comparingInt(Gap::packet).thenComparing(Gap::spoilsPacket));
     predictable &= !reconfigures && !splitsFrames;
     return this;
   }
 
-  /** Transport streams that were joined end to end have a false break in their packet counters. */
-  private boolean isJoint(Gap gap) {
-    return gap.cause().equals(INCOMPLETE)
-        && header.container().equals("mpegts")
-        && IntStream.range(gap.packet() + 1, Math.min(gap.packet() + 3, packets.count()))
-            .anyMatch(packet -> packets.has(packet, Mark.KEY));
+  /** Y4M's demuxer takes half a frame for the end. */
+  private boolean endsInsideRawFrame() {
+    int last = packets.count() - 1;
+    ByteBuffer next = ByteBuffer.allocate(1);
+    return header.container().equals("yuv4mpegpipe")
+        && last >= 0
+        && input.readFully(packets.position(last) + packets.sizeBytes(last), next)
+        && next.get(0) == 'F';
+  }
+
+  /** Moves FFmpeg's flags to the pictures that lack something, and drops those of joints. */
+  private void placeTransportGaps(@Nullable TransportCheck transport) {
+    List<Gap> flagged = gaps.stream().filter(gap -> gap.cause().equals(INCOMPLETE)).toList();
+    gaps.removeIf(gap -> gap.cause().equals(INCOMPLETE));
+    for (Gap gap : flagged) {
+      Optional.ofNullable(transport)
+          .flatMap(it -> it.spoiledAround(gap.packet()))
+          .orElseGet(() -> mayBeJoint(gap) ? List.of() : List.of(gap.packet()))
+          .forEach(packet -> gaps.add(new Gap(packet, true, INCOMPLETE)));
+    }
+  }
+
+  private boolean mayBeJoint(Gap gap) {
+    return IntStream.range(gap.packet() + 1, Math.min(gap.packet() + 3, packets.count()))
+        .anyMatch(packet -> packets.has(packet, Mark.KEY));
   }
 
   /** Whether a frame comes from the same packet wherever decoding starts. */

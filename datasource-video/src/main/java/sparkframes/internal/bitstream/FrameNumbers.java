@@ -1,0 +1,114 @@
+package sparkframes.internal.bitstream;
+
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sparkframes.internal.bitstream.H264Slice.Layout;
+import sparkframes.internal.demux.CodecParameters;
+import sparkframes.internal.demux.Packet;
+
+/**
+ * Follows H.264's count of reference pictures through consecutive packets. Where one is lost, the
+ * decoders use an older picture in its place, and flag none of those that it spoils.
+ */
+public final class FrameNumbers {
+  public static final String GAP = "a picture that others refer to is missing";
+
+  private static final int UNKNOWN = -1;
+  private static final int BYTES_TO_NUMBER = 16;
+  private static final int BYTES_TO_MARKING = 1 << 10;
+
+  private final @Nullable NalFraming framing;
+  private final Map<Integer, H264Sequence> sequences = new HashMap<>();
+  private final Map<Integer, Layout> layouts = new HashMap<>();
+  private final List<ByteBuffer> units = new ArrayList<>();
+
+  /** The last reference slice's header, which is read to its end only to excuse a gap. */
+  private final ByteBuffer lastHeader = ByteBuffer.allocate(BYTES_TO_MARKING).limit(0);
+
+  private @Nullable Layout lastLayout;
+  private int lastNumber = UNKNOWN;
+  private boolean started;
+
+  /** For other codecs it finds nothing. */
+  public FrameNumbers(CodecParameters parameters) {
+    framing = parameters.codecId() == AV_CODEC_ID_H264 ? NalFraming.of(parameters) : null;
+    if (framing != null) {
+      framing.containerUnits().forEach(this::learn);
+    }
+  }
+
+  /** Takes the next packet, and says whether a reference picture is missing just before it. */
+  public boolean hasGapBefore(Packet packet, PacketInfo info) {
+    if (framing == null) {
+      return false;
+    }
+    units.clear();
+    if (!framing.split(packet.bytes(), packet.sizeBytes(), H264Bitstream::isSlice, units)) {
+      lastNumber = UNKNOWN;
+      return false;
+    }
+    started |= info.isStart();
+    boolean gap = false;
+    for (ByteBuffer unit : units) {
+      if (started && H264Bitstream.hasSliceHeader(unit)) {
+        gap |= isAfterGap(unit, info.key() || packet.isFlaggedKey());
+      } else {
+        learn(unit);
+      }
+    }
+    return gap;
+  }
+
+  private void learn(ByteBuffer unit) {
+    int type = H264Bitstream.typeOf(unit);
+    if (type == H264Bitstream.SEQUENCE_PARAMETERS) {
+      H264Sequence sequence = new H264Sequence(unit);
+      sequences.put(sequence.id & 0x1F, sequence);
+    } else if (type == H264Bitstream.PICTURE_PARAMETERS) {
+      Layout layout = Layout.of(unit);
+      layouts.put(layout.id() & 0xFF, layout);
+    }
+  }
+
+  private boolean isAfterGap(ByteBuffer slice, boolean key) {
+    BitReader fields = new BitReader(NalFraming.unescape(slice, BYTES_TO_NUMBER)).skip(8);
+    boolean intra = fields.skipGolombs(1).golomb() % 5 == H264Slice.INTRA;
+    Layout layout = layouts.get(fields.golomb());
+    H264Sequence sequence = layout == null ? null : sequences.get(layout.sequenceId());
+    if (H264Bitstream.typeOf(slice) == H264Bitstream.IDR_SLICE) {
+      lastNumber = 0;
+      lastLayout = null;
+      return false;
+    }
+    // Streams are cut and joined at such pictures, often without the B-frames that lead them.
+    if (key || intra || sequence == null || sequence.allowsGaps) {
+      lastNumber = UNKNOWN;
+      return false;
+    }
+    int number = fields.skip(sequence.separatePlanes ? 2 : 0).bits(sequence.frameNumberBits);
+    int mask = (1 << sequence.frameNumberBits) - 1;
+    boolean gap =
+        lastNumber != UNKNOWN
+            && ((number - lastNumber) & mask) > 1
+            && !(number <= 1 && countMayHaveRestarted(sequence));
+    if (H264Bitstream.isReferenced(slice)) {
+      int bytes = Math.min(slice.limit(), BYTES_TO_MARKING);
+      slice.get(0, lastHeader.limit(bytes).array(), 0, bytes);
+      lastLayout = layout;
+      lastNumber = number;
+    } else if (gap) {
+      lastNumber = UNKNOWN;
+    }
+    return gap;
+  }
+
+  private boolean countMayHaveRestarted(H264Sequence sequence) {
+    return lastLayout != null && H264Slice.mayRestartCount(lastHeader, sequence, lastLayout);
+  }
+}
