@@ -124,6 +124,13 @@ public final class VideoInfo implements TableFunction {
           .toList();
     }
 
+    private static Optional<Damage> firstDamage(String file, VideoIndex index) {
+      return index.losses().stream()
+          .findFirst()
+          .map(loss -> new Damage(file, loss.start(), loss.cause()))
+          .or(() -> index.truncation().map(cause -> new Damage(file, index.frameCount(), cause)));
+    }
+
     private static Optional<InternalRow> rowOf(VideoPart part) {
 
       NamedRow row = new NamedRow(SCHEMA).set("path", part.path());
@@ -132,9 +139,8 @@ public final class VideoInfo implements TableFunction {
         VideoSource source = part.source().get();
         row.set("size_bytes", source.sizeBytes());
         index = VideoIndex.of(source, part.options().stream(), new Counters());
-        index
-            .truncation()
-            .map(cause -> new Damage(source.name(), index.frameCount(), cause).toException())
+        firstDamage(source.name(), index)
+            .map(Damage::toException)
             .flatMap(part.options()::tolerate)
             .ifPresent(error -> row.set("error", error));
       } catch (FramesException e) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.AfterEach;
@@ -67,6 +68,19 @@ class VideoInfoTest {
                 null));
     assertThat(rows.get(1).<String>getAs("error")).contains("notes.mp4");
     assertThat(rows.get(1).<Long>getAs("frame_count")).isNull();
+  }
+
+  @Test
+  void reportsALossThatTheIndexKnows(@TempDir Path other) throws IOException {
+    Path file = SyntheticClip.of(96, 64).frames(60).writeTo(other.resolve("holed.ts"));
+    byte[] bytes = Files.readAllBytes(file);
+    int middle = bytes.length / 188 / 2 * 188;
+    Arrays.fill(bytes, middle, middle + 5 * 188, (byte) 0);
+    Files.write(file, bytes);
+    String query = "SELECT error FROM %s('%s', on_error => 'row') WHERE error IS NOT NULL";
+    assertThat(spark.run(query, "video_info", file).<String>value())
+        .contains("holed.ts is damaged at frame")
+        .isEqualTo(spark.run(query, "read_video", file).<String>value());
   }
 
   @Test
