@@ -62,6 +62,40 @@ class PixelLayoutTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"uyvy422, yuv422p", "yuyv422, yuv422p", "nv12, yuv420p"})
+  void interleavedSamplesAreGivenAsPlanes(String stored, String planar) {
+    FfmpegProgram.assumePresent(folder);
+    FfmpegProgram.run(
+        folder,
+        """
+        ff -f lavfi -i testsrc2=s=96x64 -frames 1 -pix_fmt %s -c:v rawvideo planar.nut
+        ff -i planar.nut -pix_fmt %s -c:v rawvideo stored.nut"""
+            .formatted(planar, stored));
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      Picture picture = first(rig, rig.open(folder.resolve("stored.nut")), false);
+      assertThat(picture.format().pixelFormat()).hasToString(planar);
+      assertThat(FfmpegProgram.frameHashes(folder.resolve("planar.nut")))
+          .containsExactly(Rig.md5(picture.bytes()));
+    }
+  }
+
+  @Test
+  void anOrientationInsideTheStreamIsNotApplied() {
+    FfmpegProgram.assumePresent(folder);
+    FfmpegProgram.run(
+        folder,
+        """
+        ff -f lavfi -i testsrc2=s=96x64 -frames 1 -c:v libx264 flat.mp4
+        ff -i flat.mp4 -c copy -bsf:v h264_metadata=display_orientation=insert:rotate=90 sei.mp4""");
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      Video video = rig.open(folder.resolve("sei.mp4"));
+      assertThat(video.index().facts().orientation().degrees()).isZero();
+      assertThat(FfmpegProgram.frameHashes(folder.resolve("flat.mp4")))
+          .containsExactly(Rig.md5(first(rig, video, true).bytes()));
+    }
+  }
+
   @Test
   void blackAndWhiteBecomesGray() {
     try (Rig rig = new Rig(TestDevice.CPU)) {
