@@ -3,8 +3,12 @@ package sparkframes.internal.bench;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import sparkframes.internal.clip.ClipLoop;
 import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.conf.Settings;
 
 /**
  * Times listing and planning a folder of small files against Spark's {@code binaryFile}. The
@@ -12,6 +16,7 @@ import sparkframes.internal.clip.SyntheticClip;
  */
 public final class PlanningBenchmark {
   private static final int ROUNDS = 3;
+  private static final int LOOPS = 2000;
 
   private PlanningBenchmark() {}
 
@@ -39,6 +44,32 @@ public final class PlanningBenchmark {
             binary,
             video / binary);
       }
+      timePartitions(bench, clip);
+    }
+  }
+
+  /** Partitions that decode nothing, so that their time bounds what one costs the driver. */
+  private static void timePartitions(ScanBench bench, Path clip) {
+    Path video = ClipLoop.write(clip, LOOPS, bench.folder().resolve("long.mp4"));
+    bench.spark().conf().set(Settings.SPLIT_FRAMES.key(), 1);
+    for (int round = 1; round <= ROUNDS; round++) {
+      long start = System.nanoTime();
+      RDD<InternalRow> rows =
+          bench
+              .spark()
+              .read()
+              .format("video")
+              .load(video.toString())
+              .select("frame_index")
+              .queryExecution()
+              .toRdd();
+      rows.count();
+      System.out.printf(
+          Locale.ROOT,
+          "round %d: %,d partitions that decode nothing, %.2f ms each%n",
+          round,
+          rows.getNumPartitions(),
+          (System.nanoTime() - start) / 1e6 / rows.getNumPartitions());
     }
   }
 
