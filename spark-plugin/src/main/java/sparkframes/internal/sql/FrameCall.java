@@ -83,8 +83,10 @@ public final class FrameCall extends Expression implements CodegenFallback, Case
             signature.name(),
             "%s is missing from %s".formatted(parameter.name(), FunctionHelp.call(signature)));
       }
-      return new Literal(
-          SqlValues.toCatalyst(parameter.defaultValue()), SqlValues.typeOf(parameter.type()));
+      // Cast as a given value is, so that Spark sees both calls as one.
+      Object value = SqlValues.toCatalyst(parameter.defaultValue());
+      return ArgumentCasts.cast(
+          signature.name(), parameter, new Literal(value, SqlValues.typeOf(parameter.type())));
     }
     Expression argument = ArgumentCasts.cast(signature.name(), parameter, given);
     if (parameter.mustBeConstant() && !isConstant(argument)) {
