@@ -15,7 +15,8 @@ public final class PlanFrameOperators extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
     SparkPlan fused = FuseProjections.apply(ExposeFrameCalls.apply(plan));
-    return FrameFiles.smallReads(ExplainRowByRow.apply(ShuffleBeforeSampling.apply(fused)));
+    SparkPlan stored = ShuffleBeforeSampling.apply(RowsForPython.apply(fused));
+    return FrameFiles.smallReads(ExplainRowByRow.apply(stored));
   }
 
   public static ColumnarRule columnar() {
