@@ -18,6 +18,9 @@ public final class NalFraming {
   private static final int START_CODE = 1;
   private static final int HEVC_ARRAYS_OFFSET = 22;
 
+  /** Phones' encoders pad each slice with zeros, to a multiple of 16 bytes or so. */
+  private static final ByteBuffer LONG_RUN = ByteBuffer.allocate(32);
+
   private final int lengthBytes;
   private final List<ByteBuffer> containerUnits = new ArrayList<>();
 
@@ -119,14 +122,16 @@ public final class NalFraming {
   }
 
   /**
-   * Whether a unit of stated length ends in a run of zeros. That is padding or the start of a hole,
-   * and only parsing the slice can tell which.
+   * Whether a unit of stated length ends in more zeros than aligning it would add. That is padding
+   * or the start of a hole, and only parsing the slice can tell which.
    */
   public boolean hasZerosAtEnd(List<ByteBuffer> units) {
-    return lengthBytes != START_CODES
-        && units.stream()
-            .anyMatch(
-                unit -> unit.limit() > Long.BYTES && unit.getLong(unit.limit() - Long.BYTES) == 0);
+    return lengthBytes != START_CODES && units.stream().anyMatch(NalFraming::endsInLongRun);
+  }
+
+  private static boolean endsInLongRun(ByteBuffer unit) {
+    int start = unit.limit() - LONG_RUN.limit();
+    return start > 0 && unit.slice(start, LONG_RUN.limit()).equals(LONG_RUN);
   }
 
   /** Units framed so that they can stand in front of a packet. */

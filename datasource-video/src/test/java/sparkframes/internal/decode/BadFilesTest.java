@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import sparkframes.internal.bitstream.NalFraming;
 import sparkframes.internal.clip.SyntheticClip;
 import sparkframes.internal.clip.SyntheticClip.Codec;
 import sparkframes.internal.conf.FramesConf;
@@ -61,6 +63,17 @@ class BadFilesTest {
               .hasMessageContaining("spoiled is damaged at frame " + reported);
         }
       }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, false", "15, false", "31, false", "32, true", "500, true"})
+  void aPhonesPaddingIsNotTakenForTheStartOfAHole(int zeros, boolean suspect) {
+    Path clip = SyntheticClip.of(160, 128).frames(1).writeTo(folder.resolve("clip.mp4"));
+    ByteBuffer slice = ByteBuffer.allocate(2 + zeros).putShort(0, (short) 0x6580);
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      NalFraming framing = NalFraming.of(rig.open(clip).index().decoderParameters());
+      assertThat(framing.hasZerosAtEnd(List.of(slice))).isEqualTo(suspect);
     }
   }
 
@@ -233,6 +246,7 @@ class BadFilesTest {
     byte[] bytes = Files.readAllBytes(file);
     int start = (int) video.index().packets().position(packet);
     int sizeBytes = video.index().packets().sizeBytes(packet);
+    assertThat(sizeBytes - sizeBytes / 3).as("more zeros than padding").isGreaterThan(32);
     Arrays.fill(bytes, start + sizeBytes / 3, start + sizeBytes - keptBytes, (byte) 0);
     return VideoSource.bytes(bytes, "spoiled");
   }

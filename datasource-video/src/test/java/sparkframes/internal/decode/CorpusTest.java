@@ -29,7 +29,7 @@ class CorpusTest {
 
   /** The emulated device is slow, so it gets one file of each kind that hardware makes harder. */
   private static final String FOR_STAND_IN =
-      "h264_(open_gop|size_change|starts_mid_gop|raw).*|hevc_open_gop.mkv|vp9_10bit.webm";
+      "h264_(open_gop|phone_vfr|size_change|starts_mid_gop|raw).*|hevc_open_gop.mkv|vp9_10bit.webm";
 
   @EachDevice
   void everyFileMatchesItsTruthWholeAtEverySplitAndSampled(TestDevice device) throws IOException {
