@@ -52,6 +52,11 @@
     <finalName>spark-frames</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <!-- Otherwise a build with no change would shade the shaded jar. -->
+        <configuration><forceCreation>true</forceCreation></configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.0</version>
         <executions>
