@@ -40,6 +40,8 @@ def spark(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
             "spark.sql.warehouse.dir": tmp_path_factory.mktemp("warehouse"),
         },
     )
+    # The session has read this, and programs in other environments must not inherit it.
+    os.environ.pop("PYSPARK_PYTHON", None)
     yield session
     session.stop()
 

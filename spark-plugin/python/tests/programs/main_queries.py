@@ -1,6 +1,7 @@
 """Prints what the main queries give in two sessions, for the clips in a folder."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -59,9 +60,17 @@ def the_rest(spark: SparkSession, folder: Path) -> dict[str, Any]:
     }
 
 
+def second_session(first: SparkSession) -> SparkSession:
+    if not is_remote():
+        return first.newSession()
+    # PySpark makes only one session on a Connect server that it has started itself.
+    has_own_server = os.environ.get("SPARK_REMOTE", "").startswith("local")
+    return first if has_own_server else SparkSession.builder.create()
+
+
 def main(folder: Path) -> None:
     first = sf.session()
-    second = SparkSession.builder.create() if is_remote() else first.newSession()
+    second = second_session(first)
     for spark in (first, second):
         # Several partitions, so that both executors work for both sessions.
         spark.conf.set("spark.frames.split.frames", 1)
