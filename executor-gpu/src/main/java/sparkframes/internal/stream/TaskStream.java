@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import sparkframes.internal.device.KernelArguments;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
@@ -32,6 +33,9 @@ final class TaskStream implements GpuStream {
   private final Object finishing = new Object();
   private boolean mayBeBusy;
   private volatile boolean closed;
+
+  /** The point of the last {@link #synchronize}, until more work is queued. */
+  private Timeline.@Nullable Point endOfWork;
 
   /** What outlives a task, for the next one. */
   record NativeStream(long stream, KernelArguments arguments) {}
@@ -177,7 +181,12 @@ final class TaskStream implements GpuStream {
   @Override
   public void synchronize() {
     endBatch();
-    await(mark().point());
+    Timeline.Point end;
+    synchronized (this) {
+      end = mark().point();
+      endOfWork = end;
+    }
+    await(end);
   }
 
   @Override
@@ -212,15 +221,17 @@ final class TaskStream implements GpuStream {
   void finish() {
     synchronized (finishing) {
       boolean busy;
+      Timeline.Point end;
       synchronized (this) {
         if (closed) {
           return;
         }
         closed = true;
         busy = mayBeBusy;
+        end = endOfWork;
       }
       if (busy) {
-        awaitQuietly(timeline.mark());
+        awaitQuietly(end == null ? timeline.mark() : end);
       }
       timeline.finish();
       downloads.close();
@@ -272,6 +283,7 @@ final class TaskStream implements GpuStream {
   private void beginWork() {
     checkOpen();
     mayBeBusy = true;
+    endOfWork = null;
   }
 
   private void checkOpen() {

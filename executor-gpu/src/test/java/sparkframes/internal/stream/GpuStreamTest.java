@@ -105,6 +105,28 @@ class GpuStreamTest {
   }
 
   @Test
+  void aTaskThatHasSynchronizedDoesNotWaitAgainAtItsEnd() {
+    range(stream, 3).close();
+    stream.synchronize();
+    long waits = workspace.counters().get(Counter.STREAM_WAITS);
+    scope.close();
+    assertThat(workspace.counters().get(Counter.STREAM_WAITS)).isEqualTo(waits);
+  }
+
+  @Test
+  void workAfterASynchronizeIsFinishedAtTheEnd() {
+    try (Workspace other = device.open();
+        Buffer copy = other.allocatePinned(3 * Integer.BYTES)) {
+      Buffer values = scope.own(range(stream, 3));
+      stream.synchronize();
+      add(stream, values, 40);
+      stream.copy(values, copy);
+      scope.close();
+      assertThat(copy.bytes().getInt(2 * Integer.BYTES)).isEqualTo(42);
+    }
+  }
+
+  @Test
   void oneWaitServesABatch() {
     Buffer values = scope.own(range(stream, 3));
     List<Pending<int[]>> results = new ArrayList<>();
