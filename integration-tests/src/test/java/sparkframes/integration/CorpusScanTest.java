@@ -18,9 +18,11 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.api.AfterEach;
+import sparkframes.internal.decode.StandInDecoders;
+import sparkframes.internal.memory.Scope;
 import sparkframes.internal.runtime.Counter;
+import sparkframes.testing.EachDevice;
 import sparkframes.testing.QueryRun;
 import sparkframes.testing.Shared;
 import sparkframes.testing.TestDevice;
@@ -42,11 +44,17 @@ class CorpusScanTest {
   /** A piece of SQL, and what it does to the frames of a file. */
   private record Step(String sql, UnaryOperator<List<Truth>> apply) {}
 
-  @ParameterizedTest
-  @EnumSource(names = {"CPU", "CUDA"})
+  private final Scope scope = new Scope();
+
+  @AfterEach
+  void removeStandIns() {
+    scope.close();
+  }
+
+  @EachDevice
   void everyFileMatchesItsTruthWholeAndAtEverySplit(TestDevice device) throws IOException {
     Path videos = Shared.path("corpus/videos");
-    try (TestSpark spark = TestSpark.on(device);
+    try (TestSpark spark = withEngines(device);
         Stream<Path> files = Files.list(videos)) {
       Map<String, List<Truth>> truths =
           files
@@ -71,18 +79,17 @@ class CorpusScanTest {
         softly
             .assertThat(run.metric(Counter.FRAMES_NVDEC) > 0)
             .as("NVDEC was used")
-            .isEqualTo(device == TestDevice.CUDA);
+            .isEqualTo(device != TestDevice.CPU);
       }
       softly.assertAll();
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"CPU", "CUDA"})
+  @EachDevice
   void randomSamplingAndFiltersAgreeWithTheFullDecode(TestDevice device) {
     Path videos = Shared.path("corpus/videos");
     Random random = new Random(20_261_225);
-    try (TestSpark spark = TestSpark.on(device)) {
+    try (TestSpark spark = withEngines(device)) {
       for (int round = 0; round < Integer.getInteger("frames.rounds", 15); round++) {
         int start = random.nextInt(30);
         int end = start + random.nextInt(10, 70);
@@ -106,6 +113,11 @@ class CorpusScanTest {
         }
       }
     }
+  }
+
+  private TestSpark withEngines(TestDevice device) {
+    scope.own(StandInDecoders.whereEmulated(device));
+    return TestSpark.on(device);
   }
 
   private static Step sampling(int kind, Random random) {

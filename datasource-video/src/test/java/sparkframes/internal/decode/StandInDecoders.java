@@ -26,12 +26,13 @@ import sparkframes.internal.memory.Buffer;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.runtime.Counters;
 import sparkframes.internal.runtime.Workspace;
+import sparkframes.testing.TestDevice;
 
 /**
  * Engines made of FFmpeg's software decoder. Like NVDEC they know nothing of the container, forget
  * the parameter sets at each drain, and give wanted pictures late.
  */
-final class StandInDecoders implements HardwareDecoders {
+public final class StandInDecoders implements HardwareDecoders {
   private static final int PICTURES_BEHIND = 3;
   private static final int DEEPEST_REORDERING = 4;
   private static final int UNSPECIFIED = 2;
@@ -52,6 +53,20 @@ final class StandInDecoders implements HardwareDecoders {
     decoders.workspace = workspace;
     decoders.installed = Engines.of(workspace.stream().orElseThrow().gpu()).use(decoders);
     return decoders;
+  }
+
+  /** Gives every task on the emulated device these engines. Other devices stay as they are. */
+  public static Resource whereEmulated(TestDevice device) {
+    if (device != TestDevice.EMULATED) {
+      return () -> {};
+    }
+    Workspace workspace = device.open();
+    StandInDecoders decoders = installOn(workspace);
+    return () -> {
+      try (workspace) {
+        decoders.uninstall();
+      }
+    };
   }
 
   void uninstall() {

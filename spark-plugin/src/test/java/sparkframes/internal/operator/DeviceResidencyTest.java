@@ -9,12 +9,14 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import sparkframes.internal.clip.SyntheticClip;
 import sparkframes.internal.conf.Settings;
+import sparkframes.internal.decode.StandInDecoders;
+import sparkframes.internal.memory.Scope;
 import sparkframes.internal.runtime.Counter;
 import sparkframes.testing.Pictures;
 import sparkframes.testing.QueryRun;
@@ -24,18 +26,27 @@ import sparkframes.testing.TestSpark;
 
 /** Pixels stay on the device: what the task metrics show for the main queries. */
 class DeviceResidencyTest {
-  private static final int FRAMES = 120;
+  private static final int FRAMES = 48;
+  private static final int WIDTH = 256;
+  private static final int HEIGHT = 144;
   private static final String CHAIN =
       "frame_mean(frame_blur(frame_resize(frame_convert(frame, 'rgb24'), 224, 224), 1.5))";
 
   @TempDir Path folder;
+  private final Scope scope = new Scope();
 
-  @Test
-  void theFunctionChainSendsOnlyItsMeansToTheHost() {
-    try (TestSpark spark = onNvdec()) {
+  @AfterEach
+  void removeStandIns() {
+    scope.close();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"EMULATED", "CUDA"})
+  void theFunctionChainSendsOnlyItsMeansToTheHost(TestDevice device) {
+    try (TestSpark spark = onNvdec(device)) {
       String query =
           "SELECT path, avg(%s) AS mean FROM read_video('%s') GROUP BY path"
-              .formatted(CHAIN, clip("clip.mp4", 4_000_000));
+              .formatted(CHAIN, clip("clip.mp4", 1_000_000));
       QueryRun run = spark.run(query);
       assertStayedOnDevice(run);
       assertThat(run.metric(Counter.FRAMES_NVDEC)).isEqualTo(FRAMES);
@@ -45,27 +56,29 @@ class DeviceResidencyTest {
     }
   }
 
-  @Test
-  void qualitySendsOnlyItsScoresToTheHost() {
-    try (TestSpark spark = onNvdec()) {
+  @ParameterizedTest
+  @EnumSource(names = {"EMULATED", "CUDA"})
+  void qualitySendsOnlyItsScoresToTheHost(TestDevice device) {
+    try (TestSpark spark = onNvdec(device)) {
       spark.set(Settings.VMAF_MODEL_DIR.key(), Shared.vmafModels());
       assertStayedOnDevice(
           spark.run(
               "SELECT avg(vmaf), harmonic_mean(vmaf), avg(psnr_y), avg(ssim)"
                   + " FROM video_quality('%s', '%s') GROUP BY distorted",
-              clip("reference.mp4", 4_000_000), clip("distorted.mp4", 400_000)));
+              clip("reference.mp4", 1_000_000), clip("distorted.mp4", 100_000)));
     }
   }
 
-  @Test
-  void aPlainFilterRunsBeforeTheDownload() {
-    try (TestSpark spark = onNvdec()) {
+  @ParameterizedTest
+  @EnumSource(names = {"EMULATED", "CUDA"})
+  void aPlainFilterRunsBeforeTheDownload(TestDevice device) {
+    try (TestSpark spark = onNvdec(device)) {
       QueryRun run =
           spark.run(
               "SELECT frame FROM read_video('%s') WHERE hash(frame.width, pts) %% 10 = 0",
               clip("clip.mp4", 1_000_000));
       assertThat(run.rows()).hasSizeBetween(1, FRAMES / 4);
-      assertDownloaded(run, 640 * 360 * 3 / 2);
+      assertDownloaded(run, WIDTH * HEIGHT * 3 / 2);
     }
   }
 
@@ -111,16 +124,17 @@ class DeviceResidencyTest {
     assertThat(run.metric(Counter.BYTES_DOWNLOADED)).isBetween(pixels, pixels + frameBytes - 1);
   }
 
-  private static TestSpark onNvdec() {
-    return TestSpark.on(TestDevice.CUDA)
+  private TestSpark onNvdec(TestDevice device) {
+    scope.own(StandInDecoders.whereEmulated(device));
+    return TestSpark.on(device)
         .set(Settings.DECODER.key(), "nvdec")
-        .set(Settings.BATCH_BYTES.key(), "4m");
+        .set(Settings.BATCH_BYTES.key(), "512k");
   }
 
   private Path clip(String name, long bitRate) {
-    return SyntheticClip.of(640, 360)
+    return SyntheticClip.of(WIDTH, HEIGHT)
         .frames(FRAMES)
-        .gop(30)
+        .gop(12)
         .bitRate(bitRate)
         .writeTo(folder.resolve(name));
   }
