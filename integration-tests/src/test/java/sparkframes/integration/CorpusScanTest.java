@@ -18,9 +18,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.api.AfterEach;
-import sparkframes.internal.decode.StandInDecoders;
-import sparkframes.internal.memory.Scope;
 import sparkframes.internal.runtime.Counter;
 import sparkframes.testing.EachDevice;
 import sparkframes.testing.QueryRun;
@@ -44,17 +41,10 @@ class CorpusScanTest {
   /** A piece of SQL, and what it does to the frames of a file. */
   private record Step(String sql, UnaryOperator<List<Truth>> apply) {}
 
-  private final Scope scope = new Scope();
-
-  @AfterEach
-  void removeStandIns() {
-    scope.close();
-  }
-
   @EachDevice
   void everyFileMatchesItsTruthWholeAndAtEverySplit(TestDevice device) throws IOException {
     Path videos = Shared.path("corpus/videos");
-    try (TestSpark spark = withEngines(device);
+    try (TestSpark spark = TestSpark.withEngines(device);
         Stream<Path> files = Files.list(videos)) {
       Map<String, List<Truth>> truths =
           files
@@ -89,7 +79,7 @@ class CorpusScanTest {
   void randomSamplingAndFiltersAgreeWithTheFullDecode(TestDevice device) {
     Path videos = Shared.path("corpus/videos");
     Random random = new Random(20_261_225);
-    try (TestSpark spark = withEngines(device)) {
+    try (TestSpark spark = TestSpark.withEngines(device)) {
       for (int round = 0; round < Integer.getInteger("frames.rounds", 15); round++) {
         int start = random.nextInt(30);
         int end = start + random.nextInt(10, 70);
@@ -113,11 +103,6 @@ class CorpusScanTest {
         }
       }
     }
-  }
-
-  private TestSpark withEngines(TestDevice device) {
-    scope.own(StandInDecoders.whereEmulated(device));
-    return TestSpark.on(device);
   }
 
   private static Step sampling(int kind, Random random) {

@@ -11,6 +11,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import sparkframes.internal.columnar.ArrowColumns;
 import sparkframes.internal.conf.Settings;
+import sparkframes.internal.decode.StandInDecoders;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.nvdec.Nvdec;
@@ -31,6 +32,7 @@ public final class TestSpark implements Resource {
   private static SparkSession shared;
 
   private final SparkSession session;
+  private final Resource engines;
   private final Resource installed;
   private final Holdings atStart;
 
@@ -48,7 +50,8 @@ public final class TestSpark implements Resource {
     }
   }
 
-  private TestSpark(TestDevice device) {
+  private TestSpark(TestDevice device, Resource engines) {
+    this.engines = engines;
     installed = device.install();
     atStart = Holdings.now();
     session = shared().newSession();
@@ -58,7 +61,12 @@ public final class TestSpark implements Resource {
 
   /** Skips the test where the device is missing. */
   public static TestSpark on(TestDevice device) {
-    return new TestSpark(device);
+    return new TestSpark(device, () -> {});
+  }
+
+  /** As {@link #on}, but the emulated device decodes video too, on stand-in engines. */
+  public static TestSpark withEngines(TestDevice device) {
+    return new TestSpark(device, StandInDecoders.whereEmulated(device));
   }
 
   public static TestSpark onCpu() {
@@ -122,7 +130,8 @@ public final class TestSpark implements Resource {
   /** Waits for tasks that are still ending, then fails the test if anything was left allocated. */
   @Override
   public void close() {
-    try (installed) {
+    try (engines;
+        installed) {
       long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(10);
       while (isBusy() && System.nanoTime() < deadline) {
         java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));

@@ -9,14 +9,11 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import sparkframes.internal.clip.SyntheticClip;
 import sparkframes.internal.conf.Settings;
-import sparkframes.internal.decode.StandInDecoders;
-import sparkframes.internal.memory.Scope;
 import sparkframes.internal.runtime.Counter;
 import sparkframes.testing.Pictures;
 import sparkframes.testing.QueryRun;
@@ -33,12 +30,6 @@ class DeviceResidencyTest {
       "frame_mean(frame_blur(frame_resize(frame_convert(frame, 'rgb24'), 224, 224), 1.5))";
 
   @TempDir Path folder;
-  private final Scope scope = new Scope();
-
-  @AfterEach
-  void removeStandIns() {
-    scope.close();
-  }
 
   @ParameterizedTest
   @EnumSource(names = {"EMULATED", "CUDA"})
@@ -124,9 +115,8 @@ class DeviceResidencyTest {
     assertThat(run.metric(Counter.BYTES_DOWNLOADED)).isBetween(pixels, pixels + frameBytes - 1);
   }
 
-  private TestSpark onNvdec(TestDevice device) {
-    scope.own(StandInDecoders.whereEmulated(device));
-    return TestSpark.on(device)
+  private static TestSpark onNvdec(TestDevice device) {
+    return TestSpark.withEngines(device)
         .set(Settings.DECODER.key(), "nvdec")
         .set(Settings.BATCH_BYTES.key(), "512k");
   }
