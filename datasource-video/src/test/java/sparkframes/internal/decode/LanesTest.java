@@ -51,18 +51,17 @@ class LanesTest {
   @Test
   void idleEnginesGetLanesAndFramesStayInOrder() {
     try (Rig rig = new Rig(TestDevice.EMULATED, NVDEC)) {
-      // The first run cannot end until a later one has begun.
-      CountDownLatch laterRun = new CountDownLatch(1);
+      // A run is 50 frames. None of the first four can end until each has a lane of its own.
+      CountDownLatch allRunning = new CountDownLatch(4);
       rig.standIn.beforePacket =
           packet -> {
-            if (packet >= 100) {
-              laterRun.countDown();
-            } else if (packet == 10) {
-              await(laterRun);
+            if (packet < 200 && packet % 50 == 10) {
+              allRunning.countDown();
+              await(allRunning);
             }
           };
       assertThat(rig.read(rig.open(clip)).frames()).isEqualTo(frames);
-      assertThat(rig.standIn.mostOpen.get()).isBetween(3, 4);
+      assertThat(rig.standIn.mostOpen).hasValue(4);
       assertThat(rig.standIn.open).hasValue(0);
       assertThat(rig.count(Counter.FRAMES_NVDEC)).isEqualTo(300);
     }
