@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.device.DeviceException;
@@ -35,7 +36,8 @@ final class FakeMachine implements Resource {
   }
 
   FakeDevice device() {
-    return driver.opened().get(driver.opened().size() - 1);
+    List<FakeDevice> opened = driver.opened();
+    return opened.get(opened.size() - 1);
   }
 
   @Override
