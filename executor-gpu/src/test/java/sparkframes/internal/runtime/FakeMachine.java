@@ -19,8 +19,11 @@ import sparkframes.testing.device.FakeDriver;
 
 /** A runtime on pooled fake devices that need no compiler. Closing checks that nothing is live. */
 final class FakeMachine implements Resource {
-  final FakeDriver driver = new FakeDriver(FakeMachine::sampleKernel).withPooling();
+  final FakeDriver driver = new FakeDriver(this::sampleKernel).withPooling();
   final FramesRuntime runtime = new FramesRuntime(driver);
+
+  /** Runs within the wait that makes a kernel run. */
+  volatile Runnable afterAKernel = () -> {};
 
   /** Settings without their prefix, each followed by its value. */
   static FramesConf conf(String... settings) {
@@ -49,14 +52,14 @@ final class FakeMachine implements Resource {
     assertThat(trimmed.device().heldBytes() + trimmed.host().heldBytes()).isZero();
     for (FakeDevice device : driver.opened()) {
       assertThat(device.allocations()).as("allocations").isZero();
-      assertThat(device.queuedWork()).as("queued work").isZero();
+      assertThat(device.isIdle()).as("all queued work has run").isTrue();
     }
     runtime.close();
     assertThat(driver.opened()).allMatch(FakeDevice::isClosed);
   }
 
   /** `add` of samples.cu; any other kernel faults. */
-  private static Runnable sampleKernel(Kernel kernel, Grid grid, byte[][] arguments) {
+  private Runnable sampleKernel(Kernel kernel, Grid grid, byte[][] arguments) {
     return () -> {
       if (!kernel.entry().equals("add")) {
         throw new DeviceException(DeviceException.Kind.POISONED, "an illegal address");
@@ -68,6 +71,7 @@ final class FakeMachine implements Resource {
       for (int index = 0; index < count; index++) {
         values.put(index, values.get(index) + amount);
       }
+      afterAKernel.run();
     };
   }
 

@@ -140,6 +140,8 @@ class InterleavingTest {
         stream.gpu().charge(random.nextInt(CAP_BYTES)).ifPresent(charge -> charge.close());
       } else if (choice < 16) {
         Thread.yield();
+      } else if (choice < 20) {
+        stream.synchronize();
       } else if (choice < 26) {
         stream.endBatch();
       } else if (choice < 36 && !expected.isEmpty()) {

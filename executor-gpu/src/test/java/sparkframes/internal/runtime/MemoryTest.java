@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -51,6 +52,28 @@ class MemoryTest {
       assertThat(other.allocate(KIB).address()).isNotEqualTo(address);
       stream.synchronize();
       assertThat(other.allocate(KIB).address()).isEqualTo(address);
+    }
+  }
+
+  @Test
+  void memoryFreedDuringATasksLastWaitGoesToOthersOnlyAfterIt() {
+    try (Workspace other = machine.open()) {
+      GpuStream otherStream = other.stream().orElseThrow();
+      AtomicLong addressDuringWait = new AtomicLong();
+      long address;
+      try (Workspace ending = machine.open()) {
+        GpuStream stream = ending.stream().orElseThrow();
+        Buffer buffer = stream.allocate(KIB);
+        address = buffer.address();
+        Samples.add(stream, buffer, 1);
+        machine.afterAKernel =
+            () -> {
+              buffer.close();
+              addressDuringWait.set(otherStream.allocate(KIB).address());
+            };
+      }
+      assertThat(addressDuringWait.get()).isNotIn(0L, address);
+      assertThat(otherStream.allocate(KIB).address()).isEqualTo(address);
     }
   }
 

@@ -34,6 +34,13 @@ public final class FakeDevice implements Device {
     int polls;
   }
 
+  private record Recording(Event event) implements Runnable {
+    @Override
+    public void run() {
+      event.timeNanos = event.stream.busyNanos;
+    }
+  }
+
   private final FakeDriver driver;
   private final int ordinal;
   private final FakeMemory memory = new FakeMemory();
@@ -73,6 +80,13 @@ public final class FakeDevice implements Device {
 
   public synchronized int queuedWork() {
     return streams.stream().mapToInt(stream -> stream.queued.size()).sum();
+  }
+
+  /** Events do not count: they hold no memory, and any task may record one to poll a stream. */
+  public synchronized boolean isIdle() {
+    return streams.stream()
+        .flatMap(stream -> stream.queued.stream())
+        .allMatch(Recording.class::isInstance);
   }
 
   @Override
@@ -159,7 +173,7 @@ public final class FakeDevice implements Device {
     Stream stream = stream(streamHandle);
     Event event = new Event();
     events.set((int) eventHandle - 1, event);
-    stream.queued.add(() -> event.timeNanos = stream.busyNanos);
+    stream.queued.add(new Recording(event));
     event.stream = stream;
     event.position = stream.finished + stream.queued.size();
   }
