@@ -29,6 +29,7 @@
     <javacpp.version>1.5.14</javacpp.version>
     <ffmpeg.version>8.1.2-${javacpp.version}</ffmpeg.version>
     <jcuda.version>12.6.0</jcuda.version>
+    <test.jit>-XX:TieredStopAtLevel=4</test.jit>
     <!-- The platform whose FFmpeg goes into the jar. Set it to build for another machine. -->
     <native.platform>linux-x86_64</native.platform>
     <kernel.compiler>${maven.multiModuleProjectDirectory}/executor-gpu/src/build/compile_kernels.py</kernel.compiler>
@@ -125,7 +126,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>@${maven.multiModuleProjectDirectory}/bin/jvm.options -Xmx3g</argLine>
+          <argLine>@${maven.multiModuleProjectDirectory}/bin/jvm.options -Xmx3g ${test.jit}</argLine>
           <trimStackTrace>false</trimStackTrace>
         </configuration>
       </plugin>

@@ -9,6 +9,12 @@
   <artifactId>spark-frames</artifactId>
   <description>The plugin, planner rules, SQL functions, command and jobs.</description>
 
+  <properties>
+    <!-- On clips this small the optimizing compiler costs more than it saves. Without it the
+         scalar loops run; udfs and integration-tests run the vectorized ones. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>sparkframes</groupId>
