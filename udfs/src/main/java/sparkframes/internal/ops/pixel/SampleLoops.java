@@ -1,5 +1,6 @@
 package sparkframes.internal.ops.pixel;
 
+import java.util.Optional;
 import sparkframes.internal.function.VectorApi;
 
 /**
@@ -128,6 +129,13 @@ public class SampleLoops {
               | toByte(rows[1].of(x, y, z)) << 8
               | toByte(rows[2].of(x, y, z)) << 16;
     }
+  }
+
+  /**
+   * A faster way to {@link #mixToWords} for strips from column {@code left} on, if there is one.
+   */
+  Optional<StripReader.Mixer> stripMixer(Layout layout, int left, ColorMix.Row[] rows) {
+    return Optional.empty();
   }
 
   private static int toByte(float value) {

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * holds one column, and a filter along the rows needs no work across lanes.
  */
 final class StripReader {
+  /** Makes a strip of packed channels straight from the planes' transposed words. */
+  interface Mixer {
+    void mix(int[][] planes, int width, int[] to);
+  }
+
   /** Columns that are converted at a time, few enough to stay in the first-level cache. */
   private static final int CHUNK = 32;
 
@@ -31,6 +36,7 @@ final class StripReader {
   private final int[][] chunk = new int[Layout.MAX_CHANNELS][];
   private final int[][] strip;
   private final ColorMix.Row @Nullable [] packedRows;
+  private final @Nullable Mixer mixer;
 
   StripReader(
       PixelSource source, ByteBuffer frame, Taps.Span columns, int channels, SampleLoops loops) {
@@ -57,6 +63,7 @@ final class StripReader {
     ColorMix mix = source.mix();
     boolean packs = mix != null && channels == 3 && source.mixesToBytes();
     packedRows = mix != null && packs ? mix.rows().toArray(ColorMix.Row[]::new) : null;
+    mixer = packedRows == null ? null : loops.stripMixer(layout, left, packedRows).orElse(null);
     strip = new int[packs ? 1 : channels][width * LANES];
   }
 
@@ -83,6 +90,8 @@ final class StripReader {
         loops.extract(
             words[index], positions[index], 0, width, layout.type().mask(), strip[index], 0);
       }
+    } else if (mixer != null) {
+      mixer.mix(words, width, strip[0]);
     } else {
       for (int first = 0; first < width; first += CHUNK) {
         convert(mix, first, Math.min(first + CHUNK, width));

@@ -1,5 +1,6 @@
 package sparkframes.internal.ops.pixel;
 
+import java.util.Optional;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -13,13 +14,13 @@ import jdk.incubator.vector.VectorSpecies;
  * through {@link #ROUNDER}, as Java 17 does not reliably compile the conversions to instructions.
  */
 final class VectorLoops extends SampleLoops {
-  private static final VectorSpecies<Integer> INTS =
+  static final VectorSpecies<Integer> INTS =
       IntVector.SPECIES_PREFERRED.length() > LANES
           ? IntVector.SPECIES_512
           : IntVector.SPECIES_PREFERRED;
-  private static final VectorSpecies<Float> FLOATS = INTS.withLanes(float.class);
+  static final VectorSpecies<Float> FLOATS = INTS.withLanes(float.class);
   private static final VectorSpecies<Byte> WORD_BYTES = INTS.withLanes(byte.class);
-  private static final int STEP = INTS.length();
+  static final int STEP = INTS.length();
 
   /** No vector is small enough to hold one byte for each of only four ints. */
   private static final boolean CHANGES_WIDTH = STEP >= 8;
@@ -227,6 +228,11 @@ final class VectorLoops extends SampleLoops {
   }
 
   @Override
+  Optional<StripReader.Mixer> stripMixer(Layout layout, int left, ColorMix.Row[] rows) {
+    return VectorYuvMixer.of(layout, left, rows);
+  }
+
+  @Override
   void weigh(int[] from, int start, int pitch, int[] weights, int[] to, int toStart, int length) {
     for (int i = 0; i < length; i += STEP) {
       IntVector sum = IntVector.zero(INTS);
@@ -246,12 +252,13 @@ final class VectorLoops extends SampleLoops {
       for (int tap = 0; tap < weights.length; tap++) {
         IntVector words = IntVector.fromArray(INTS, strip, start + lane + tap * LANES);
         IntVector weight = IntVector.broadcast(INTS, weights[tap]);
-        first = first.add(words.and(0xff).mul(weight));
-        second = second.add(words.lanewise(VectorOperators.LSHR, 8).and(0xff).mul(weight));
+        first = first.add(words.mul(weight));
+        second = second.add(words.lanewise(VectorOperators.LSHR, 8).mul(weight));
         third = third.add(words.lanewise(VectorOperators.LSHR, 16).mul(weight));
       }
-      first.intoArray(to[0], toStart + lane);
-      second.intoArray(to[1], toStart + lane);
+      // Unmasked, each sum also holds 256 times the next. Overflow cancels in the difference.
+      first.sub(second.lanewise(VectorOperators.LSHL, 8)).intoArray(to[0], toStart + lane);
+      second.sub(third.lanewise(VectorOperators.LSHL, 8)).intoArray(to[1], toStart + lane);
       third.intoArray(to[2], toStart + lane);
     }
   }

@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import sparkframes.internal.frame.ColorTags;
 import sparkframes.internal.frame.PixelFormat;
 import sparkframes.internal.ops.convert.FrameConversions;
 import sparkframes.internal.ops.convert.FrameConvert;
@@ -42,6 +44,29 @@ class PipelineTest {
       }
     }
     assertThat(mismatches).isEmpty();
+  }
+
+  @Test
+  void convertsYuvWhileScalingFromAnyColumn() {
+    try (Calls calls = new Calls(TestDevice.CPU)) {
+      for (String format : List.of("yuv420p", "yuv422p", "yuv444p", "yuv411p", "yuva420p")) {
+        for (String space : List.of("bt709", "bt2020nc", "ycgco")) {
+          for (int left = 0; left < 8; left++) {
+            Picture input =
+                Picture.random(141, 35, format)
+                    .tagged(new ColorTags(space, left < 4 ? "tv" : "pc", "bt709", "bt709"));
+            Pipeline cropped =
+                FrameConversions.convert(Pipeline.of(input.format()), PixelFormat.RGB24)
+                    .crop(left, 1, 127 + left / 2, 33);
+            Pipeline pipeline = FrameResizing.resize(cropped, 150, 34, ResizeFilter.BICUBIC);
+            Picture result = (Picture) calls.run(List.of(input), pipeline::run).get(0);
+            assertThat(result.differenceFrom(runPlainly(pipeline, input)))
+                .as("%s in %s from column %d", format, space, left)
+                .isEmpty();
+          }
+        }
+      }
+    }
   }
 
   @EachDevice
