@@ -4,7 +4,10 @@ import com.sun.jna.CallbackReference;
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import java.util.List;
-import java.util.function.ToIntFunction;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
@@ -26,36 +29,39 @@ final class Parser implements Resource {
   private static final long END_OF_PICTURE = 8;
   private static final int DECODE_EVEN_IF_DAMAGED = 100;
 
-  /** JNA frees a callback's native stub once the object is collected. */
-  private final List<Cuvid.ParserCallback> callbacks;
+  /** The parsers that are being fed, by the number that comes back as a callback's user data. */
+  private static final Map<Long, Parser> BUSY = new ConcurrentHashMap<>();
 
+  private static final AtomicLong LAST_NUMBER = new AtomicLong();
+
+  /**
+   * All parsers share these, since JNA makes a callback's native stub slowly and under one lock.
+   */
+  private static final List<Cuvid.ParserCallback> CALLBACKS =
+      List.of(guarded(Parser::onSequence), guarded(Parser::onDecode), guarded(Parser::onDisplay));
+
+  private static final List<Pointer> STUBS =
+      CALLBACKS.stream().map(CallbackReference::getFunctionPointer).toList();
+
+  private final NvdecCodec codec;
+  private final Listener listener;
+  private final long number = LAST_NUMBER.incrementAndGet();
   private final Memory packet = Cuvid.struct(32);
   private long handle;
   private @Nullable Throwable failure;
 
   Parser(NvdecCodec codec, Listener listener) {
-    callbacks =
-        List.of(
-            guarded(format -> listener.onSequence(Sequence.read(codec, format))),
-            guarded(
-                picture -> {
-                  boolean isSecondField = picture.getInt(12) != 0 && picture.getInt(20) != 0;
-                  listener.onDecode(picture.getInt(8), isSecondField, picture);
-                  return 1;
-                }),
-            guarded(
-                display -> {
-                  listener.onDisplay(display.getInt(0));
-                  return 1;
-                }));
+    this.codec = codec;
+    this.listener = listener;
     // A CUVIDPARSERPARAMS with no display delay: the listener keeps its own queue.
     try (Memory parameters = Cuvid.struct(136);
         Memory handleOut = Cuvid.struct(8)) {
       parameters.setInt(0, codec.cuvidId);
       parameters.setInt(4, 1);
       parameters.setInt(12, DECODE_EVEN_IF_DAMAGED);
-      for (int i = 0; i < callbacks.size(); i++) {
-        parameters.setPointer(48 + 8L * i, CallbackReference.getFunctionPointer(callbacks.get(i)));
+      parameters.setLong(40, number);
+      for (int i = 0; i < STUBS.size(); i++) {
+        parameters.setPointer(48 + 8L * i, STUBS.get(i));
       }
       Cuvid.check(
           Cuvid.cuvidCreateVideoParser(handleOut, parameters),
@@ -87,7 +93,13 @@ final class Parser implements Resource {
     packet.setLong(0, flags);
     packet.setLong(8, sizeBytes);
     packet.setLong(16, address);
-    int result = Cuvid.cuvidParseVideoData(handle, packet);
+    int result;
+    BUSY.put(number, this);
+    try {
+      result = Cuvid.cuvidParseVideoData(handle, packet);
+    } finally {
+      BUSY.remove(number);
+    }
     if (failure instanceof Error error) {
       throw error;
     }
@@ -100,12 +112,31 @@ final class Parser implements Resource {
     Cuvid.check(result, "parse a packet", ErrorCode.CORRUPT_INPUT);
   }
 
-  private Cuvid.ParserCallback guarded(ToIntFunction<Pointer> body) {
-    return (unused, argument) -> {
+  private int onSequence(Pointer format) {
+    return listener.onSequence(Sequence.read(codec, format));
+  }
+
+  private int onDecode(Pointer picture) {
+    boolean isSecondField = picture.getInt(12) != 0 && picture.getInt(20) != 0;
+    listener.onDecode(picture.getInt(8), isSecondField, picture);
+    return 1;
+  }
+
+  private int onDisplay(Pointer display) {
+    listener.onDisplay(display.getInt(0));
+    return 1;
+  }
+
+  private static Cuvid.ParserCallback guarded(ToIntBiFunction<Parser, Pointer> body) {
+    return (userData, argument) -> {
+      Parser parser = BUSY.get(Pointer.nativeValue(userData));
+      if (parser == null || parser.failure != null) {
+        return 0;
+      }
       try {
-        return failure == null ? body.applyAsInt(argument) : 0;
+        return body.applyAsInt(parser, argument);
       } catch (Throwable e) {
-        failure = e;
+        parser.failure = e;
         return 0;
       }
     };
