@@ -9,9 +9,6 @@ import org.apache.spark.sql.SparkSession;
 
 /** A Spark session and a scratch folder, for the benchmarks of reading. */
 final class ScanBench implements AutoCloseable {
-  /** File systems limit the links to one file; ext4 allows 65,000. */
-  private static final int LINKS_PER_COPY = 1000;
-
   private final Path folder;
   private final SparkSession spark;
 
@@ -37,18 +34,8 @@ final class ScanBench implements AutoCloseable {
   }
 
   /** A new folder with so many names for the clip. */
-  Path links(Path clip, int count, String name) throws IOException {
-    Path target = Files.createDirectory(folder.resolve(name));
-    Path copy = clip;
-    for (int number = 0; number < count; number++) {
-      Path file = target.resolve(number + ".mp4");
-      if (number % LINKS_PER_COPY == 0) {
-        copy = Files.copy(clip, file);
-      } else {
-        Files.createLink(file, copy);
-      }
-    }
-    return target;
+  Path links(Path clip, int count, String name) {
+    return Copies.of(clip, count, folder.resolve(name));
   }
 
   @Override

@@ -1,26 +1,19 @@
 package sparkframes.internal.bench;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalInt;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.conf.Settings;
-import sparkframes.internal.decode.DecodedFrame;
-import sparkframes.internal.decode.ReadOptions;
-import sparkframes.internal.decode.VideoReader;
 import sparkframes.internal.frame.Frame;
 import sparkframes.internal.function.Arguments;
 import sparkframes.internal.function.Batch;
 import sparkframes.internal.gpu.GpuStream;
 import sparkframes.internal.gpu.Pending;
-import sparkframes.internal.index.FrameSelection;
-import sparkframes.internal.index.VideoIndex;
-import sparkframes.internal.io.VideoSource;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.quality.model.ModelFiles;
 import sparkframes.internal.quality.model.VmafModels;
@@ -31,6 +24,7 @@ import sparkframes.internal.runtime.Workspaces;
 /**
  * VMAF of frames that are already decoded and in place, from one thread, beside libvmaf's {@code
  * vmaf} program if that is on the path: one thread of it against the CPU, all cores against a GPU.
+ * A GPU also meets {@link LibvmafCudaPeer}.
  *
  * <p>Arguments: {@code REFERENCE DISTORTED cpu|gpu FRAMES MODEL...}
  */
@@ -67,8 +61,8 @@ public final class VmafBench {
     try (Workspace host = Workspaces.open(conf.with(Settings.DEVICE, "cpu"));
         Workspace workspace = Workspaces.open(conf);
         Scope scope = new Scope()) {
-      List<Frame> references = decode(host, arguments[0], frames, scope);
-      List<Frame> distorted = decode(host, arguments[1], references.size(), scope);
+      List<Frame> references = ResidentClip.load(host, arguments[0], frames, scope);
+      List<Frame> distorted = ResidentClip.load(host, arguments[1], references.size(), scope);
       List<Frame> placedReferences = place(workspace, references, scope);
       List<Frame> placedDistorted = place(workspace, distorted, scope);
       String device = workspace.stream().map(stream -> stream.gpu().name()).orElse("one core");
@@ -80,20 +74,28 @@ public final class VmafBench {
         String title = model + ", " + references.get(0).format();
         double[] scores = ours.scoreAll();
         double speed = print(title + ", " + device, ours.speeds());
-        ModelFiles.of(conf)
-            .findLocal(model)
-            .flatMap(file -> LibvmafPeer.run(file, references, distorted, peerThreads, RUNS))
-            .ifPresent(peer -> compare(title, peerThreads, peer, speed, scores));
+        Optional<Path> file = ModelFiles.of(conf).findLocal(model);
+        String onCores = title + ", libvmaf on " + Math.max(peerThreads, 1) + " threads";
+        file.flatMap(it -> LibvmafPeer.run(it, references, distorted, peerThreads, RUNS))
+            .ifPresent(peer -> compare(onCores, peer, speed, scores));
+        // libvmaf has CUDA code for the features of the v0 models alone.
+        file.filter(unused -> workspace.stream().isPresent() && model.contains("v0."))
+            .flatMap(it -> LibvmafCudaPeer.run(it, references, distorted))
+            .ifPresent(
+                peer ->
+                    compare(
+                        title + ", libvmaf with CUDA in " + peer.processes() + " processes",
+                        peer.result(),
+                        speed,
+                        scores));
       }
     }
   }
 
-  private static void compare(
-      String title, int threads, LibvmafPeer peer, double speed, double[] scores) {
-    double peerSpeed =
-        print(title + ", libvmaf on " + Math.max(threads, 1) + " threads", peer.speeds());
+  private static void compare(String title, LibvmafPeer peer, double speed, double[] scores) {
+    double peerSpeed = print(title, peer.speeds());
     double worst = 0;
-    for (int frame = 0; frame < scores.length; frame++) {
+    for (int frame = 0; frame < peer.scores().length; frame++) {
       worst = Math.max(worst, Math.abs(scores[frame] - peer.scores()[frame]));
     }
     System.out.printf(
@@ -155,20 +157,6 @@ public final class VmafBench {
     }
     results.addAll(inFlight.get());
     return results.stream().mapToDouble(result -> (Double) result[0]).toArray();
-  }
-
-  private static List<Frame> decode(Workspace host, String path, int limit, Scope scope) {
-    VideoSource source = VideoSource.file(new Path(path), new Configuration());
-    VideoIndex index = VideoIndex.of(source, OptionalInt.empty(), host.counters());
-    FrameSelection selection = FrameSelection.range(index, 0, Math.min(limit, index.frameCount()));
-    List<Frame> frames = new ArrayList<>();
-    try (VideoReader reader =
-        VideoReader.open(host, source, index, selection, ReadOptions.DEFAULTS)) {
-      while (reader.next() instanceof DecodedFrame decoded) {
-        frames.add(scope.own(decoded).frame());
-      }
-    }
-    return frames;
   }
 
   private static List<Frame> place(Workspace workspace, List<Frame> frames, Scope scope) {

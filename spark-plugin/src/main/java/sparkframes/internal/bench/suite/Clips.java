@@ -8,6 +8,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sparkframes.internal.bench.Copies;
 import sparkframes.internal.clip.ClipLoop;
 import sparkframes.internal.command.Programs;
 import sparkframes.internal.error.ErrorCode;
@@ -87,19 +88,9 @@ record Clips(Path seeds, Path scratch, @Nullable Path footage) {
   }
 
   /** A folder of so many copies. */
-  Path copies(Seed seed, int count) {
-    Path folder = scratch.resolve(count + "-of-" + seed.name());
-    try {
-      if (!Files.exists(folder)) {
-        Files.createDirectory(folder);
-        for (int copy = 0; copy < count; copy++) {
-          Files.copy(seed(seed), folder.resolve(copy + ".mp4"));
-        }
-      }
-      return folder;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  Path copies(Path clip, int count) {
+    Path folder = scratch.resolve(count + "-copies-of-" + clip.getFileName());
+    return Files.exists(folder) ? folder : Copies.of(clip, count, folder);
   }
 
   private Path ffmpeg(Path input, String options, Path output) {

@@ -38,6 +38,8 @@ record Comparisons(Bench bench) {
   private static final double ROUGH_CPU_FRAMES_PER_CORE = 40;
 
   private static final int SHORT_CLIPS = 2000;
+  private static final int SAMPLED_CLIP_FRAMES = 120;
+  private static final int SAMPLED_CLIPS_PER_CORE = 5;
 
   void framesAgainstNvdec(Seed seed) {
     againstNvdec(List.of(seed), files -> FRAMES.formatted(literal(files.get(0))));
@@ -55,18 +57,30 @@ record Comparisons(Bench bench) {
   void framesAgainstOpenCv() {
     int copies = copiesForCores();
     int times = (int) Math.ceil(bench.framesFor(speedOf(Seed.REFERENCE)) / framesIn(copies));
-    Trial ours = query(FRAMES, bench.clips().copies(Seed.REFERENCE, times * copies));
-    againstOpenCv(ours, times, "frames", bench.clips().copies(Seed.REFERENCE, copies));
+    Trial ours = query(FRAMES, copiesOf(Seed.REFERENCE, times * copies));
+    againstOpenCv(ours, times, "frames", copiesOf(Seed.REFERENCE, copies));
   }
 
   void cpuFramesAgainstOpenCv() {
-    Path folder = bench.clips().copies(Seed.REFERENCE, copiesForCores());
+    Path folder = copiesOf(Seed.REFERENCE, copiesForCores());
     againstOpenCv(query(FRAMES, folder, "--conf", "spark.frames.device=cpu"), 1, "frames", folder);
   }
 
+  /** Each clip gives its first frame alone, so little is decoded. */
   void stillsAgainstOpenCv() {
-    Path folder = bench.clips().copies(Seed.ONE_SECOND, SHORT_CLIPS);
+    Path folder = copiesOf(Seed.ONE_SECOND, SHORT_CLIPS);
     againstOpenCv(query(STILLS, folder), 1, "stills", folder);
+  }
+
+  /**
+   * Every other still lies in the middle of a GOP. OpenCV would take minutes over all the clips.
+   */
+  void samplingAgainstOpenCv() {
+    Path clip = bench.clips().withFrames(Seed.REFERENCE, SAMPLED_CLIP_FRAMES);
+    int copies = SAMPLED_CLIPS_PER_CORE * Runtime.getRuntime().availableProcessors();
+    int times = (int) Math.ceil((double) SHORT_CLIPS / copies);
+    Trial ours = query(STILLS, bench.clips().copies(clip, times * copies));
+    againstOpenCv(ours, times, "stills", bench.clips().copies(clip, copies));
   }
 
   void vmafAgainstLibvmaf(String model) {
@@ -159,6 +173,10 @@ record Comparisons(Bench bench) {
 
   private Trial query(String query, Path folder, String... flags) {
     return bench.query(List.of(query.formatted(literal(folder))), flags);
+  }
+
+  private Path copiesOf(Seed seed, int count) {
+    return bench.clips().copies(bench.clips().seed(seed), count);
   }
 
   /** A whole number for each core, so that none of OpenCV's stands idle at the end. */

@@ -41,9 +41,14 @@ record Workload(String name, boolean needsGpu, String description, Consumer<Benc
         query("vmaf-v1", true, V1 + " against libvmaf", it -> it.vmafAgainstLibvmaf(V1)),
         query("ladder", true, "VMAF of five renditions", Comparisons::ladderAgainstSeparateRuns),
         query(
+            "sampling",
+            true,
+            "one frame a second from 2,000 four-second 1080p clips, to JPEG",
+            Comparisons::samplingAgainstOpenCv),
+        query(
             "stills",
             false,
-            "one frame a second from 2,000 short clips, to JPEG",
+            "the first frame of 2,000 one-second 720p clips, to JPEG",
             Comparisons::stillsAgainstOpenCv),
         query(
             "cpu-frames",

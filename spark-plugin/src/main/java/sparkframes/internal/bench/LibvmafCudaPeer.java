@@ -1,0 +1,61 @@
+package sparkframes.internal.bench;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import sparkframes.internal.command.Programs;
+import sparkframes.internal.frame.Frame;
+
+/**
+ * libvmaf's CUDA build, found on the path as {@code vmaf-cuda}, at its best number of processes. It
+ * takes frames only from files. Its start-up, timed on a single frame, is left out of its speed.
+ */
+record LibvmafCudaPeer(int processes, LibvmafPeer result) {
+  private static final int REPEATS = 4;
+  private static final int MOST_PROCESSES = 16;
+  private static final int RUNS = 3;
+
+  /** Empty if the program is not on the path. */
+  static Optional<LibvmafCudaPeer> run(Path model, List<Frame> references, List<Frame> distorted) {
+    return Programs.onPath("vmaf-cuda")
+        .map(
+            program -> {
+              try (RawPair raw = new RawPair(repeated(references), repeated(distorted))) {
+                return new Runs(raw, program, model, REPEATS * references.size()).best();
+              }
+            });
+  }
+
+  private static List<Frame> repeated(List<Frame> frames) {
+    return Collections.nCopies(REPEATS, frames).stream().flatMap(List::stream).toList();
+  }
+
+  private record Runs(RawPair raw, Path program, Path model, int frames) {
+    LibvmafCudaPeer best() {
+      int processes = 1;
+      double speed = speedOf(processes);
+      while (processes < MOST_PROCESSES) {
+        double doubled = speedOf(2 * processes);
+        if (doubled <= speed) {
+          break;
+        }
+        speed = doubled;
+        processes *= 2;
+      }
+      double[] speeds = new double[RUNS];
+      for (int run = 0; run < RUNS; run++) {
+        speeds[run] = speedOf(processes);
+      }
+      // The last frame before a repeat has another neighbour, and so another motion.
+      double[] scores = Arrays.copyOf(raw.scores(), frames / REPEATS - 1);
+      return new LibvmafCudaPeer(processes, new LibvmafPeer(speeds, scores));
+    }
+
+    private double speedOf(int processes) {
+      double startUp = raw.score(program, model, processes, "--frame_cnt=1");
+      return processes * (frames - 1) / (raw.score(program, model, processes) - startUp);
+    }
+  }
+}
