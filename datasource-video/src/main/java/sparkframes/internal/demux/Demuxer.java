@@ -43,6 +43,16 @@ public final class Demuxer implements Resource {
   private static final Pattern REFUSED_SIZE =
       Pattern.compile("Picture size (\\d{1,9})x(\\d{1,9}) is invalid");
 
+  /** Enough for the first packets of each stream, where FFmpeg would look at up to 5 MB. */
+  private static final int BRIEF_ANALYSIS_BYTES = 128 << 10;
+
+  /** When FFmpeg looks at packets to describe the streams. */
+  private enum Analysis {
+    ALWAYS,
+    UNLESS_HEADER_IS_ENOUGH,
+    ONLY_TO_FIND_STREAM
+  }
+
   private final RangedInput input;
   private final InputBridge bridge;
   private final AVFormatContext context;
@@ -60,6 +70,27 @@ public final class Demuxer implements Resource {
    * @param analyze whether FFmpeg looks at packets even where the header should be enough
    */
   public Demuxer(RangedInput input, OptionalInt streamIndex, boolean analyze) {
+    this(input, streamIndex, analyze ? Analysis.ALWAYS : Analysis.UNLESS_HEADER_IS_ENOUGH);
+  }
+
+  /** For the packets of a stream that is described already. Their timestamps may differ. */
+  public static Demuxer reopen(RangedInput input, StreamHeader known) {
+    OptionalInt index = OptionalInt.of(known.streamIndex());
+    try {
+      Demuxer brief = new Demuxer(input, index, Analysis.ONLY_TO_FIND_STREAM);
+      if (brief.header.parameters().codecId() == known.parameters().codecId()) {
+        return brief;
+      }
+      brief.close();
+    } catch (FramesException e) {
+      if (e.code() != ErrorCode.NOT_A_VIDEO) {
+        throw e;
+      }
+    }
+    return new Demuxer(input, index, false);
+  }
+
+  private Demuxer(RangedInput input, OptionalInt streamIndex, Analysis analysis) {
     this.input = input;
     if (input.sizeBytes() == 0) {
       throw notAVideo("it is empty");
@@ -74,8 +105,17 @@ public final class Demuxer implements Resource {
       owned.own(() -> avformat_close_input(opened));
       context = opened;
       videoStreams().forEach(this::checkSize);
-      boolean analyzed = analyze || !headerIsEnough(container, streamIndex);
+      boolean analyzed =
+          switch (analysis) {
+            case ALWAYS -> true;
+            case UNLESS_HEADER_IS_ENOUGH -> !headerIsEnough(container, streamIndex);
+            case ONLY_TO_FIND_STREAM ->
+                videoStreams().stream().noneMatch(it -> it.index() == streamIndex.orElseThrow());
+          };
       if (analyzed) {
+        if (analysis == Analysis.ONLY_TO_FIND_STREAM) {
+          context.probesize(BRIEF_ANALYSIS_BYTES).skip_estimate_duration_from_pts(1);
+        }
         // A failure leaves some stream undescribed; if it is ours, its decoder will say so.
         avformat_find_stream_info(context, (PointerPointer<?>) null);
         bridge.rethrow();
@@ -156,8 +196,13 @@ public final class Demuxer implements Resource {
     return taken;
   }
 
+  /** What it has learned on its way through the file. An MP4's tables tell each demuxer as much. */
+  public SeekPoints seekPoints() {
+    return header.isMp4() ? SeekPoints.NONE : SeekPoints.knownTo(stream);
+  }
+
   /** Moves near a packet that was seen before, and says whether the container went along. */
-  public boolean seekNear(long position, long timestamp) {
+  public boolean seekNear(long position, long timestamp, SeekPoints known) {
     AVInputFormat format = context.iformat();
     boolean byPosition =
         (format.flags() & AVFMT_NO_BYTE_SEEK) == 0
@@ -165,6 +210,9 @@ public final class Demuxer implements Resource {
                 || (format.flags() & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS)) != 0);
     if (byPosition ? position < 0 : timestamp == Packet.NO_TIME) {
       return false;
+    }
+    if (!byPosition) {
+      known.lendAround(timestamp, stream);
     }
     int status =
         byPosition
@@ -191,6 +239,8 @@ public final class Demuxer implements Resource {
   private AVFormatContext openContainer(InputBridge from, AVInputFormat format) {
     AVFormatContext opened = Libav.allocated(avformat_alloc_context());
     opened.pb(from.context());
+    // At its default of 1 MiB, FFmpeg forgets every other seek point, again and again.
+    opened.max_index_size(Integer.MAX_VALUE);
     // No protocol has this name, so whatever a demuxer tries to open is refused.
     av_opt_set(opened, "protocol_whitelist", "none", 0);
     int status = avformat_open_input(opened, "", format, (AVDictionary) null);

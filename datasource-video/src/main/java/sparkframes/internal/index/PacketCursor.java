@@ -91,16 +91,16 @@ public final class PacketCursor implements Resource {
     for (int tries = 0; tries < SEEKS_TO_TRY; tries++) {
       do {
         target--;
-      } while (target > 0 && !packets.isFlaggedKey(target));
+      } while (target > 0 && !(packets.isFlaggedKey(target) && packets.position(target) >= 0));
       if (target == 0) {
         closeDemuxer();
         return false;
       }
       long timestamp =
           packets.pts(target) != Packet.NO_TIME ? packets.pts(target) : packets.dts(target);
-      if (demuxer().seekNear(packets.position(target), timestamp)
+      if (demuxer().seekNear(packets.position(target), timestamp, packets.seekPoints())
           && recognizeOneOf(target, number)
-          && readOnTo(number)) {
+          && (upcoming > number || readOnTo(number))) {
         return true;
       }
     }
@@ -138,7 +138,11 @@ public final class PacketCursor implements Resource {
 
   private Demuxer demuxer() {
     if (demuxer == null) {
-      demuxer = new Demuxer(input, OptionalInt.of(header.streamIndex()), false);
+      // After a surprise, it is opened exactly as it was for the index.
+      demuxer =
+          seeksMislead
+              ? new Demuxer(input, OptionalInt.of(header.streamIndex()), false)
+              : Demuxer.reopen(input, header);
     }
     return demuxer;
   }

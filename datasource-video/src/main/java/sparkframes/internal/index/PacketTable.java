@@ -1,5 +1,6 @@
 package sparkframes.internal.index;
 
+import sparkframes.internal.demux.SeekPoints;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Map;
@@ -36,6 +37,7 @@ public final class PacketTable implements Serializable {
   private long[] decodingTimes = new long[0];
   private int[] sizes = new int[0];
   private byte[] marks = new byte[0];
+  private SeekPoints seekPoints = SeekPoints.NONE;
   private int count;
   private boolean plainRanges = true;
 
@@ -74,6 +76,14 @@ public final class PacketTable implements Serializable {
   public Bytes headersFor(int start) {
     Map.Entry<Integer, Bytes> latest = headers.floorEntry(start);
     return latest == null ? Bytes.EMPTY : latest.getValue();
+  }
+
+  SeekPoints seekPoints() {
+    return seekPoints;
+  }
+
+  void setSeekPoints(SeekPoints points) {
+    seekPoints = points;
   }
 
   boolean has(int packet, Mark mark) {
@@ -122,6 +132,7 @@ public final class PacketTable implements Serializable {
 
   long memoryBytes() {
     return (long) count * BYTES_PER_PACKET
+        + seekPoints.memoryBytes()
         + headers.values().stream().mapToLong(Bytes::length).sum();
   }
 

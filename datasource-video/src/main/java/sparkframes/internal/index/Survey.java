@@ -189,6 +189,7 @@ final class Survey {
   }
 
   private Survey finish() {
+    packets.setSeekPoints(demuxer.seekPoints());
     int count = packets.count();
     boolean lastIsPartial = gaps.remove(new Gap(count - 1, true, INCOMPLETE));
     boolean isShort = !header.isMp4() && DeclaredSize.of(input) > input.sizeBytes();
