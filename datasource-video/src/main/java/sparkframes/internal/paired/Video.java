@@ -2,7 +2,6 @@ package sparkframes.internal.paired;
 
 import java.util.OptionalInt;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import sparkframes.internal.decode.ReadOptions;
 import sparkframes.internal.decode.VideoReader;
 import sparkframes.internal.error.ErrorCode;
@@ -10,6 +9,7 @@ import sparkframes.internal.error.FramesException;
 import sparkframes.internal.frame.FrameFormat;
 import sparkframes.internal.index.FrameSelection;
 import sparkframes.internal.index.VideoIndex;
+import sparkframes.internal.io.UserPaths;
 import sparkframes.internal.io.VideoSource;
 import sparkframes.internal.runtime.Counters;
 import sparkframes.internal.runtime.Workspace;
@@ -26,7 +26,7 @@ record Video(VideoSource source, VideoIndex index, boolean rotate) {
     }
     VideoSource source;
     try {
-      source = VideoSource.file(new Path(side.path()), hadoop);
+      source = VideoSource.file(UserPaths.parse(side.path()), hadoop);
     } catch (IllegalArgumentException e) {
       throw new FramesException(
           ErrorCode.FILE_NOT_FOUND, "%s is not a valid path.".formatted(side.path()), e);

@@ -24,6 +24,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import sparkframes.internal.io.UserPaths;
 import sparkframes.internal.paired.Pair;
 import sparkframes.internal.pairs.PairList;
 import sparkframes.internal.scan.files.HadoopConf;
@@ -142,9 +143,9 @@ final class ManifestPairs {
     try {
       return text == null
           ? null
-          : new Path(text)
+          : UserPaths.parse(text)
               .getFileSystem(hadoop)
-              .makeQualified(new Path(new Path(text).toUri().normalize()))
+              .makeQualified(new Path(UserPaths.parse(text).toUri().normalize()))
               .toString();
     } catch (IOException | IllegalArgumentException e) {
       return text;
@@ -174,7 +175,7 @@ final class ManifestPairs {
 
   private Stamp stamp(String text) {
     try {
-      Path path = new Path(text);
+      Path path = UserPaths.parse(text);
       FileStatus status = path.getFileSystem(hadoop).getFileStatus(path);
       return new Stamp(status.getLen(), status.getModificationTime());
     } catch (IOException | IllegalArgumentException e) {

@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.io.UserPaths;
 
 /** Files under one folder, by relative name. A failure names the folder. */
 record Storage(FileSystem fileSystem, Path root) {
@@ -25,7 +26,7 @@ record Storage(FileSystem fileSystem, Path root) {
 
   static Storage at(String folder, Configuration hadoop) {
     try {
-      Path path = new Path(folder);
+      Path path = UserPaths.parse(folder);
       FileSystem found = path.getFileSystem(hadoop);
       // Checksum files could not be replaced in one step with the files that they belong to.
       FileSystem fileSystem = found instanceof LocalFileSystem local ? local.getRaw() : found;

@@ -17,6 +17,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.io.UserPaths;
 import sparkframes.internal.scan.files.Globs;
 
 /** Reads a file of pairs. Its content tells its format, since its name often does not. */
@@ -27,7 +28,7 @@ final class Manifest {
 
   static PairList read(SparkSession spark, String name, Configuration hadoop) {
     try {
-      Path path = new Path(name);
+      Path path = UserPaths.parse(name);
       FileSystem fileSystem = path.getFileSystem(hadoop);
       // A checksum file left by Hadoop would refuse a manifest that was since edited by hand.
       fileSystem = fileSystem instanceof LocalFileSystem local ? local.getRaw() : fileSystem;

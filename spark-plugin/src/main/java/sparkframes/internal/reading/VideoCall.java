@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -23,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.io.UserPaths;
 import sparkframes.internal.io.VideoSource;
 import sparkframes.internal.scan.files.HadoopConf;
 import sparkframes.internal.scan.options.OptionValues;
@@ -109,7 +109,7 @@ record VideoCall(String function, List<String> optionNames, HadoopConf hadoop)
 
   private VideoSource open(String path) {
     try {
-      return VideoSource.file(new Path(path), hadoop.get());
+      return VideoSource.file(UserPaths.parse(path), hadoop.get());
     } catch (IllegalArgumentException e) {
       throw new FramesException(
           ErrorCode.UNREADABLE_FILE, "Cannot read '%s': %s.".formatted(path, e.getMessage()), e);

@@ -112,6 +112,8 @@ class ReadVideoTest {
           indices => array(-1)     | indices must be a list of whole numbers from 0, not '-1'
           start_s => 2, end_s => 1 | end_s (1.0) is before start_s (2.0)
           onError => 'ignore'      | on_error must be one of fail, row, skip, not 'ignore'
+          pathGlobFilter => '['    | pathGlobFilter must be a glob, not '['
+          timeZone => 'Mars'       | timeZone must be a time zone, such as Europe/Paris, not 'Mars'
           rotate => 'no'           | rotate must be true or false, not 'no'
           """)
   void refusesWrongOptionsAtAnalysis(String options, String problem) {

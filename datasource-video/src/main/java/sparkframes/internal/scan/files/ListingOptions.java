@@ -1,9 +1,15 @@
 package sparkframes.internal.scan.files;
 
+import java.io.IOException;
 import java.io.Serializable;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.GlobFilter;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import sparkframes.internal.scan.options.OptionValues;
 
@@ -33,6 +39,8 @@ public record ListingOptions(
   public static final ListingOptions DEFAULTS = new ListingOptions(Map.of(), Map.of(), false);
 
   public static ListingOptions from(OptionValues options) {
+    options.parse("pathGlobFilter", "a glob", ListingOptions::glob);
+    options.parse("timeZone", "a time zone, such as Europe/Paris", ListingOptions::zone);
     Map<String, String> sparkOptions = new HashMap<>();
     for (String name : NAMES) {
       options.text(name).ifPresent(value -> sparkOptions.put(name, value));
@@ -44,6 +52,23 @@ public record ListingOptions(
         Map.copyOf(sparkOptions),
         options.hadoopSettings(),
         options.flag("ignoreMissingFiles").orElseGet(() -> SQLConf.get().ignoreMissingFiles()));
+  }
+
+  private static Optional<GlobFilter> glob(String text) {
+    try {
+      return Optional.of(new GlobFilter(text));
+    } catch (IOException | RuntimeException e) {
+      // The error of Hadoop's own copy of RE2 has no class that is ours to name.
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<ZoneId> zone(String text) {
+    try {
+      return Optional.of(DateTimeUtils.getZoneId(text));
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
   }
 
   @Override

@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.io.UserPaths;
 
 /**
  * The files and folders that a user's paths name.
@@ -55,7 +56,7 @@ record Roots(Map<Path, FileStatus> found, List<String> unmatched) {
 
   private static List<FileStatus> lookUp(String text, Configuration hadoop) {
     try {
-      Path path = new Path(text);
+      Path path = UserPaths.parse(text);
       FileSystem fileSystem = path.getFileSystem(hadoop);
       return new Glob(fileSystem).expand(fileSystem.makeQualified(path));
     } catch (IOException | IllegalArgumentException e) {
