@@ -173,7 +173,7 @@ public final class Demuxer implements Resource {
       av_packet_unref(packet.pointer());
       int status = av_read_frame(context, packet.pointer());
       bridge.rethrow();
-      if (status < 0 && status != AVERROR_EOF) {
+      if (status < 0 && status != AVERROR_EOF && !isAtLastBoundary()) {
         complaint = Libav.reason(status);
       } else if (header.isMatroska()) {
         // This demuxer passes over what it cannot parse, and only its log tells.
@@ -187,6 +187,11 @@ public final class Demuxer implements Resource {
         return true;
       }
     }
+  }
+
+  /** Multipart JPEG ends with a boundary, after which its demuxer misses another picture. */
+  private boolean isAtLastBoundary() {
+    return header.container().equals("mpjpeg") && avio_feof(context.pb()) != 0;
   }
 
   /** What was wrong with the container just before the last packet or the end, if anything. */

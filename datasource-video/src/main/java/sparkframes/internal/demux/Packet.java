@@ -1,5 +1,6 @@
 package sparkframes.internal.demux;
 
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_ENCRYPTION_INFO;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_NEW_EXTRADATA;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_PALETTE;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_PARAM_CHANGE;
@@ -66,6 +67,10 @@ public final class Packet implements Resource {
 
   public boolean isFlaggedCorrupt() {
     return (packet.flags() & AV_PKT_FLAG_CORRUPT) != 0;
+  }
+
+  public boolean isEncrypted() {
+    return packet.side_data_elems() > 0 && has(AV_PKT_DATA_ENCRYPTION_INFO);
   }
 
   /** Whether the container attached something that all later packets depend on. */

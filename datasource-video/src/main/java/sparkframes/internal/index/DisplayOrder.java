@@ -26,6 +26,8 @@ final class DisplayOrder {
         nextClosed = packets.next(packet + 1, Mark.CLOSED);
       }
       if (packet < anchor || packets.has(packet, Mark.MALFORMED)) {
+        // It may have been a keyframe, from which the count began anew.
+        previous = -1;
         continue;
       }
       if (previous >= 0 && order[packet] <= order[previous]) {

@@ -1,12 +1,12 @@
 package sparkframes.internal.index;
 
-import sparkframes.internal.demux.SeekPoints;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import sparkframes.internal.demux.Bytes;
 import sparkframes.internal.demux.Packet;
+import sparkframes.internal.demux.SeekPoints;
 
 /** A stream's packets in the order of the file. It changes only while its index is built. */
 public final class PacketTable implements Serializable {

@@ -21,6 +21,7 @@ import sparkframes.internal.codec.SoftwareDecoder;
 import sparkframes.internal.demux.Bytes;
 import sparkframes.internal.demux.DeclaredSize;
 import sparkframes.internal.demux.Demuxer;
+import sparkframes.internal.demux.Fragments;
 import sparkframes.internal.demux.Packet;
 import sparkframes.internal.demux.StreamHeader;
 import sparkframes.internal.error.ErrorCode;
@@ -37,6 +38,7 @@ final class Survey {
 
   private static final String INCOMPLETE = "part of a packet is missing";
   private static final String BROKEN_HEADERS = "a packet's headers are broken";
+  private static final String BROKEN_FRAGMENT = "a fragment's header is broken or cut off";
 
   /** Packets are missing before this one; or it is itself incomplete, if {@code spoilsPacket}. */
   record Gap(int packet, boolean spoilsPacket, String cause) {}
@@ -125,6 +127,11 @@ final class Survey {
           ErrorCode.LIMIT_EXCEEDED,
           "%s has more than the limit of %d frames.".formatted(input.name(), MOST_PACKETS));
     }
+    if (packet.isEncrypted()) {
+      throw new FramesException(
+          ErrorCode.UNSUPPORTED_FORMAT,
+          "Cannot decode %s: it is encrypted.".formatted(input.name()));
+    }
     int number = packets.add(packet, bitstream != Bitstream.OPAQUE && demuxer.isAsListed(packet));
     demuxer.takeComplaint().ifPresent(cause -> gaps.add(gapBefore(number, cause)));
     if (packet.isFlaggedCorrupt()) {
@@ -192,6 +199,7 @@ final class Survey {
     packets.setSeekPoints(demuxer.seekPoints());
     int count = packets.count();
     boolean lastIsPartial = gaps.remove(new Gap(count - 1, true, INCOMPLETE));
+    lastIsPartial |= endsInsideDvFrame();
     boolean isShort = !header.isMp4() && DeclaredSize.of(input) > input.sizeBytes();
     if (lastIsPartial || isShort || endsInsideRawFrame()) {
       truncation = ENDS_EARLY;
@@ -205,6 +213,9 @@ final class Survey {
     }
     if (header.isTransportStream()) {
       placeTransportGaps(transport);
+    }
+    if (header.isMp4()) {
+      placeBrokenFragments();
     }
     packets.trimTo(lastIsPartial ? count - 1 : count);
     gaps.removeIf(gap -> gap.packet() >= packets.count());
@@ -221,6 +232,28 @@ final class Survey {
         && last >= 0
         && input.readFully(packets.position(last) + packets.sizeBytes(last), next)
         && next.get(0) == 'F';
+  }
+
+  /** DV's demuxer fills up the last frame with what the one before left behind. */
+  private boolean endsInsideDvFrame() {
+    int last = packets.count() - 1;
+    return header.container().equals("dv")
+        && last >= 0
+        && packets.position(last) + packets.sizeBytes(last) > input.sizeBytes();
+  }
+
+  private void placeBrokenFragments() {
+    int next = 0;
+    for (long position : Fragments.brokenIn(input)) {
+      while (next < packets.count() && packets.position(next) < position) {
+        next++;
+      }
+      if (next < packets.count()) {
+        gaps.add(new Gap(next, false, BROKEN_FRAGMENT));
+      } else if (truncation == null) {
+        truncation = BROKEN_FRAGMENT;
+      }
+    }
   }
 
   /** Moves FFmpeg's flags to the pictures that lack something, and drops those of joints. */

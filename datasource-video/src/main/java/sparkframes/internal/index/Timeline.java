@@ -31,15 +31,27 @@ final class Timeline {
     return seconds;
   }
 
-  /** From the start of the first frame to the end of the last. A step back counts as one frame. */
-  static double duration(double[] seconds, long lastDurationTicks, StreamHeader header) {
-    double usualStep = seconds.length > 1 ? medianStep(seconds) : 0;
-    double last = lastDurationTicks > 0 ? header.seconds(lastDurationTicks) : usualStep;
-    double duration = seconds[seconds.length - 1] + (last > 0 ? last : 1 / declaredRate(header));
+  /** How long most frames last; 0 for a single one. */
+  static double usualStep(double[] seconds) {
+    return seconds.length > 1 ? Math.max(0, medianStep(seconds)) : 0;
+  }
+
+  /** How much more the frames last than their times span. A step back counts as one frame. */
+  static double rewound(double[] seconds, double usualStep) {
+    double rewound = 0;
     for (int frame = 1; frame < seconds.length; frame++) {
       double step = seconds[frame] - seconds[frame - 1];
-      duration += step < 0 ? Math.max(0, usualStep) - step : 0;
+      rewound += step < 0 ? usualStep - step : 0;
     }
+    return rewound;
+  }
+
+  /** From the start of the first frame to the end of the last, with all that was rewound. */
+  static double duration(
+      double[] seconds, double usualStep, long lastDurationTicks, StreamHeader header) {
+    double last = lastDurationTicks > 0 ? header.seconds(lastDurationTicks) : usualStep;
+    double duration = seconds[seconds.length - 1] + (last > 0 ? last : 1 / declaredRate(header));
+    duration += rewound(seconds, usualStep);
     double atDeclaredRate = seconds.length / declaredRate(header);
     return Math.abs(duration - atDeclaredRate) <= ROUNDING_SECONDS ? atDeclaredRate : duration;
   }

@@ -39,6 +39,8 @@ public final class VideoIndex implements Serializable {
   private final PacketTable packets;
   private final Gops gops;
   private final double[] seconds;
+  private final double usualStep;
+  private final double endSeconds;
   private final long[] pts;
   private final BitSet keys;
   private final List<Loss> losses;
@@ -66,7 +68,9 @@ public final class VideoIndex implements Serializable {
     pts = Arrays.copyOf(frames.pts(), count);
     keys = frames.keys();
     losses = merge(frames.losses(), survey.gaps);
-    double duration = Timeline.duration(seconds, survey.lastDurationTicks, header);
+    usualStep = Timeline.usualStep(seconds);
+    double duration = Timeline.duration(seconds, usualStep, survey.lastDurationTicks, header);
+    endSeconds = duration - Timeline.rewound(seconds, usualStep);
     long packetBytes =
         IntStream.range(0, packets.count())
             .filter(packet -> !packets.has(packet, Mark.CUT_OUT))
@@ -111,6 +115,12 @@ public final class VideoIndex implements Serializable {
   /** Seconds since frame 0. Times can repeat, and can fall where recordings were joined. */
   public double timeSeconds(int frame) {
     return seconds[frame];
+  }
+
+  /** Until the next frame or the end; as long as most frames where the time steps back. */
+  public double durationSeconds(int frame) {
+    double step = (frame + 1 < frameCount() ? seconds[frame + 1] : endSeconds) - seconds[frame];
+    return step < 0 ? usualStep : step;
   }
 
   /** The container's own timestamp, if it has one. */

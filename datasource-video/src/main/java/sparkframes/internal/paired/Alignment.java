@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.index.Loss;
 import sparkframes.internal.paired.PairingOptions.Align;
 
 /** Which reference frame each distorted frame goes with. It never goes backwards. */
@@ -90,6 +91,7 @@ final class Alignment {
     if (reference.frameCount() == distorted.frameCount()) {
       return;
     }
+    Stream.of(reference, distorted).forEach(Alignment::requireNoLoss);
     boolean ratesDiffer = ratesDiffer(reference, distorted);
     if (options.allowsPartialOverlap() && (!ratesDiffer || options.align() == Align.INDEX)) {
       return;
@@ -119,6 +121,19 @@ final class Alignment {
       throw mismatch(
           "%s lasts %.3f s, but %s lasts %.3f s; use shortest => true to score the overlap.",
           reference.name(), referenceSeconds, distorted.name(), distortedSeconds);
+    }
+  }
+
+  /** Frames after a loss may have moved up, and would be scored against the wrong partners. */
+  private static void requireNoLoss(Video video) {
+    for (Loss loss : video.index().losses()) {
+      if (loss.end() < video.frameCount()) {
+        throw new FramesException(
+            ErrorCode.CORRUPT_INPUT,
+            ("%s is damaged at frame %d (%s), so later frames cannot be paired by position; use"
+                    + " align => 'time' with on_error => 'row' to score the rest.")
+                .formatted(video.name(), loss.start(), loss.cause()));
+      }
     }
   }
 

@@ -1,6 +1,9 @@
 package sparkframes.internal.decode;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,9 +18,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sparkframes.internal.bitstream.FrameNumbers;
+import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.clip.SyntheticClip.Codec;
 import sparkframes.internal.decode.Rig.Seen;
 import sparkframes.internal.decode.Rig.Video;
 import sparkframes.internal.index.PacketTable;
+import sparkframes.internal.index.VideoIndex;
 import sparkframes.internal.io.VideoSource;
 import sparkframes.testing.EachDevice;
 import sparkframes.testing.TestDevice;
@@ -88,7 +94,8 @@ class LossTest {
     "cut.m2ts, -c:v libx265",
     "cut.ts, -c:v libx264",
     "cut.wmv, -c:v wmv2",
-    "cut.y4m, -pix_fmt yuv420p"
+    "cut.y4m, -pix_fmt yuv420p",
+    "cut.dv, -s 720x576 -pix_fmt yuv420p"
   })
   void aFileThatIsCutShortSaysSo(String name, String options) throws IOException {
     Path file = encode(options, name);
@@ -104,6 +111,102 @@ class LossTest {
         assertThat(result.damage()).containsExactly(new Damage("cut", count, ENDS_EARLY));
         assertThat(hashes(result)).isEqualTo(sound.subList(0, count));
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"frag_keyframe", "frag_keyframe+empty_moov", "frag_keyframe+dash+global_sidx"})
+  void aBrokenFragmentHeaderIsDamage(String layout) throws IOException {
+    SyntheticClip clip = SyntheticClip.of(64, 48).codec(Codec.MPEG4).frames(50).gop(10);
+    byte[] sound =
+        Files.readAllBytes(
+            clip.containerOption("movflags", layout).writeTo(folder.resolve("sound.mp4")));
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      Video video = rig.open(VideoSource.bytes(sound, "sound"));
+      List<String> all = hashes(rig.read(video));
+      int picture = (int) video.index().packets().position(20);
+      int tag = new String(sound, ISO_8859_1).lastIndexOf("moof", picture);
+      byte[] flipped = sound.clone();
+      flipped[tag] ^= 1;
+      byte[] zeroed = sound.clone();
+      Arrays.fill(zeroed, tag - 4, tag + 40, (byte) 0);
+      for (byte[] broken : List.of(flipped, zeroed)) {
+        Path file = Files.write(Files.createTempFile(folder, "", ".mp4"), broken);
+        for (Path copy : List.of(file, Rig.padded(file))) {
+          Rig.Result result = rig.read(rig.open(copy));
+          assertThat(result.damage()).extracting(Damage::frameIndex).containsExactly(20);
+          assertThat(hashes(result)).isIn(without(all, 20, 30), all.subList(0, 20));
+        }
+      }
+      Video cut = rig.open(VideoSource.bytes(Arrays.copyOf(sound, tag + 6), "cut"));
+      assertThat(rig.read(cut).damage()).extracting(Damage::frameIndex).containsExactly(20);
+      for (byte filler : new byte[] {0, 'x'}) {
+        byte[] longer = Arrays.copyOf(sound, sound.length + 128);
+        Arrays.fill(longer, sound.length, longer.length, filler);
+        Rig.Result result = rig.read(rig.open(VideoSource.bytes(longer, "longer")));
+        assertThat(result.damage()).isEmpty();
+        assertThat(hashes(result)).hasSize(50).isEqualTo(all);
+      }
+    }
+  }
+
+  @Test
+  void anMp4KeepsItsNumbersWhenAKeyframeIsOverwritten() throws IOException {
+    Path file = encode("-c:v libx264 -g 10 -sc_threshold 0", "sound.mp4");
+    byte[] bytes = Files.readAllBytes(file);
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      Video sound = rig.open(file);
+      PacketTable packets = sound.index().packets();
+      Arrays.fill(bytes, (int) packets.position(17), (int) packets.position(23), (byte) 0);
+      Path holed = Files.write(folder.resolve("holed.mp4"), bytes);
+      List<Seen> all = rig.read(sound).frames();
+      for (Path copy : List.of(holed, Rig.padded(holed))) {
+        Rig.Result result = rig.read(rig.open(copy));
+        assertThat(result.damage()).isNotEmpty();
+        assertThat(result.frames()).isSubsetOf(all).containsAll(all.subList(30, 50));
+      }
+    }
+  }
+
+  @Test
+  void anEncryptedFileIsCalledThat() throws IOException {
+    String key = "0123456789abcdef".repeat(2);
+    Path file =
+        SyntheticClip.of(64, 48)
+            .containerOption("encryption_scheme", "cenc-aes-ctr")
+            .containerOption("encryption_key", key)
+            .containerOption("encryption_kid", key)
+            .writeTo(folder.resolve("locked.mp4"));
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      for (Path copy : List.of(file, Rig.padded(file))) {
+        assertThatThrownBy(() -> rig.open(copy)).hasMessageEndingWith("mp4: it is encrypted.");
+      }
+    }
+  }
+
+  @Test
+  void theLastBoundaryOfMultipartJpegIsNoDamage() throws IOException {
+    Path file = encode("-f mpjpeg", "camera.mjpg");
+    byte[] bytes = Files.readAllBytes(file);
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      Video whole = rig.open(file);
+      assertThat(whole.index().header().container()).isEqualTo("mpjpeg");
+      assertThat(rig.read(whole).damage()).isEmpty();
+      Video cut = rig.open(VideoSource.bytes(Arrays.copyOf(bytes, bytes.length - 100), "cut"));
+      assertThat(rig.read(cut).damage()).containsExactly(new Damage("cut", 49, ENDS_EARLY));
+    }
+  }
+
+  @Test
+  void framesOfJoinedRecordingsLastAsLongAsTheOthers() throws IOException {
+    byte[] once = Files.readAllBytes(SyntheticClip.of(64, 48).writeTo(folder.resolve("once.ts")));
+    byte[] twice = ByteBuffer.allocate(2 * once.length).put(once).put(once).array();
+    try (Rig rig = new Rig(TestDevice.CPU)) {
+      VideoIndex index = rig.open(VideoSource.bytes(twice, "twice")).index();
+      assertThat(IntStream.range(0, index.frameCount()).mapToObj(index::durationSeconds))
+          .hasSize(50)
+          .allSatisfy(seconds -> assertThat(seconds).isCloseTo(0.04, within(1e-9)));
     }
   }
 

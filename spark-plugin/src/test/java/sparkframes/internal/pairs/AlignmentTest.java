@@ -1,7 +1,10 @@
 package sparkframes.internal.pairs;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -52,6 +55,21 @@ class AlignmentTest {
     assertThat(score(reference, shorter, ", shortest => true").<Long>column("frame_index"))
         .isEqualTo(range(0, 33));
     assertThat(failure(reference, shorter, ", offset => 40")).hasMessageContaining("not overlap");
+  }
+
+  @Test
+  void aFileThatLostFramesIsPairedOnlyByTime() throws IOException {
+    Path reference = write(clip(48).containerOption("movflags", "frag_keyframe"), "a.mp4");
+    byte[] bytes = Files.readAllBytes(reference);
+    bytes[new String(bytes, ISO_8859_1).indexOf("moof")] ^= 1;
+    Path damaged = Files.write(folder.resolve("b.mp4"), bytes);
+    for (String options : List.of("", ", align => 'index', shortest => true")) {
+      assertThat(failure(reference, damaged, options))
+          .hasMessageContainingAll("CORRUPT_INPUT", "b.mp4 is damaged at frame 12");
+    }
+    QueryRun byTime = score(reference, damaged, ", align => 'time', on_error => 'row'");
+    assertThat(byTime.<Double>column("psnr_y")).containsOnly(60.0, null);
+    assertThat(byTime.<Long>column("frame_index")).containsAll(range(24, 48));
   }
 
   @ParameterizedTest

@@ -84,12 +84,7 @@ final class PartReader implements Resource {
       decoded.close();
       return Optional.empty();
     }
-    double endSeconds =
-        number + 1 < index.frameCount()
-            ? index.timeSeconds(number + 1)
-            : index.facts().durationSeconds();
-    double duration = Math.max(0, endSeconds - decoded.timeSeconds());
-    return Optional.of(new FrameRow(part, decoded, duration, previous, null));
+    return Optional.of(new FrameRow(part, decoded, index.durationSeconds(number), previous, null));
   }
 
   private void forgetLast() {
