@@ -60,7 +60,11 @@ public final class StandInDecoders implements HardwareDecoders {
     if (device != TestDevice.EMULATED) {
       return () -> {};
     }
-    Workspace workspace = device.open();
+    return onDeviceOf(device.open());
+  }
+
+  /** Gives every task on the workspace's device these engines. The result closes the workspace. */
+  public static Resource onDeviceOf(Workspace workspace) {
     StandInDecoders decoders = installOn(workspace);
     return () -> {
       try (workspace) {

@@ -71,11 +71,8 @@ class EarlyEndTest {
   void nothingIsLive() {
     if (installed != null) {
       try (Resource unused = installed) {
-        Duration release = Jobs.assertNothingLive();
+        assertReleasedSince(System.nanoTime());
         assertThat(Gauges.read().reclaimedBuffers()).isEqualTo(reclaimedBefore);
-        if (Boolean.getBoolean("frames.long")) {
-          assertThat(release).isLessThan(Duration.ofSeconds(1));
-        }
       }
     }
   }
@@ -87,7 +84,7 @@ class EarlyEndTest {
       assertThat(all).hasSize(FRAMES).containsAll(Jobs.rounded(query.limit(3).collectAsList()));
       assertThat(Jobs.rounded(query.coalesce(1).collectAsList())).isEqualTo(all);
       assertThat(Jobs.rounded(query.cache().select("*").collectAsList())).isEqualTo(all);
-      Jobs.assertNothingLive();
+      assertReleasedSince(System.nanoTime());
       query.unpersist(true);
     }
   }
@@ -124,9 +121,17 @@ class EarlyEndTest {
     SparkContext context = spark.sparkContext();
     for (Dataset<Row> query : queries()) {
       CompletableFuture<List<Row>> job = startAndHoldATask(query);
+      long cancelledAt = System.nanoTime();
       context.cancelAllJobs();
       assertThatThrownBy(job::join).hasMessageContaining("cancelled");
-      Jobs.assertNothingLive();
+      assertReleasedSince(cancelledAt);
+    }
+  }
+
+  private static void assertReleasedSince(long nanoTime) {
+    Jobs.assertNothingLive();
+    if (Boolean.getBoolean("frames.long")) {
+      assertThat(Duration.ofNanos(System.nanoTime() - nanoTime)).isLessThan(Duration.ofSeconds(1));
     }
   }
 

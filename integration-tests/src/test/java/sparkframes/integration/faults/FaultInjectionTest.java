@@ -14,11 +14,21 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.conf.Settings;
+import sparkframes.internal.decode.StandInDecoders;
 import sparkframes.internal.device.DeviceException;
 import sparkframes.internal.device.DeviceException.Kind;
 import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.runtime.Counter;
 import sparkframes.internal.runtime.FramesRuntime;
+import sparkframes.internal.runtime.Workspace;
+import sparkframes.internal.runtime.Workspaces;
+import sparkframes.testing.QueryRun;
 import sparkframes.testing.TestDevice;
 import sparkframes.testing.TestSpark;
 import sparkframes.testing.device.EmulatedKernels;
@@ -43,14 +53,16 @@ class FaultInjectionTest {
     distorted = SyntheticClip.of(64, 48).frames(2).seed(1).writeTo(folder.resolve("other.mp4"));
   }
 
-  @Test
-  void frameFunctions() {
-    failEachCall(Jobs.means(reference));
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void frameFunctions(boolean hasEngines) {
+    failEachCall(Jobs.means(reference), hasEngines);
   }
 
-  @Test
-  void videoQuality() {
-    failEachCall(Jobs.scores(reference, distorted));
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void videoQuality(boolean hasEngines) {
+    failEachCall(Jobs.scores(reference, distorted), hasEngines);
   }
 
   @Test
@@ -77,13 +89,15 @@ class FaultInjectionTest {
     return source.metricRegistry().getGauges().get(name).getValue();
   }
 
-  private static void failEachCall(String sql) {
+  private static void failEachCall(String sql, boolean hasEngines) {
     SparkSession session = Jobs.sessionOn("gpu");
     session.conf().set("spark.frames.debug.leaks", "true");
     Dataset<Row> query = session.sql(sql);
     FakeDriver clean = newDriver();
-    List<String> expected = run(query, clean).orElseThrow();
+    List<String> expected = run(query, clean, hasEngines).orElseThrow();
     assertThat(expected).hasSize(2);
+    QueryRun cleanRun = new QueryRun(List.of(), query.queryExecution().executedPlan());
+    assertThat(cleanRun.metric(Counter.FRAMES_NVDEC) > 0).isEqualTo(hasEngines);
 
     Kind[] kinds = Kind.values();
     int kindsPerCall = Boolean.getBoolean("frames.long") ? kinds.length : 1;
@@ -92,7 +106,7 @@ class FaultInjectionTest {
       for (int variant = 0; variant < kindsPerCall; variant++) {
         Kind kind = kinds[(call + variant) % kinds.length];
         try {
-          Optional<List<String>> rows = run(query, newDriver().failingAt(call, kind));
+          Optional<List<String>> rows = run(query, newDriver().failingAt(call, kind), hasEngines);
           assertThat(rows.orElse(expected)).isEqualTo(expected);
           failures += rows.isEmpty() ? 1 : 0;
         } catch (AssertionError e) {
@@ -108,12 +122,22 @@ class FaultInjectionTest {
     return new FakeDriver(new EmulatedKernels()).withPooling();
   }
 
+  private static Resource installEngines() {
+    Workspace workspace = Workspaces.open(FramesConf.DEFAULTS.with(Settings.DEVICE, "gpu"));
+    try (Scope onFailure = new Scope()) {
+      Resource engines = StandInDecoders.onDeviceOf(onFailure.own(workspace));
+      onFailure.keepAll();
+      return engines;
+    }
+  }
+
   /** The rows, or empty after a clear error. */
-  private static Optional<List<String>> run(Dataset<Row> query, FakeDriver driver) {
+  private static Optional<List<String>> run(
+      Dataset<Row> query, FakeDriver driver, boolean hasEngines) {
     Optional<List<String>> rows = Optional.empty();
     try (FramesRuntime runtime = new FramesRuntime(driver);
         Resource unused = runtime.install()) {
-      try {
+      try (Resource engines = hasEngines ? installEngines() : () -> {}) {
         rows = Optional.of(Jobs.rounded(query.collectAsList()));
       } catch (Exception e) {
         assertThat(e).hasMessageFindingMatch(CLEAR_ERROR);

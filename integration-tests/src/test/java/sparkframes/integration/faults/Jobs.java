@@ -82,9 +82,8 @@ final class Jobs {
     stream.synchronize();
   }
 
-  /** Waits for tasks that are still ending, and gives the time that took. */
-  static Duration assertNothingLive() {
-    long start = System.nanoTime();
+  /** Waits for tasks that are still ending. */
+  static void assertNothingLive() {
     // A cancelled job's task may start after the others have ended, so one reading decides.
     boolean isIdle =
         await(
@@ -95,7 +94,6 @@ final class Jobs {
     assertThat(isIdle)
         .as("idle with %s and %d Arrow bytes", Gauges.read(), ArrowColumns.allocatedBytes())
         .isTrue();
-    return Duration.ofNanos(System.nanoTime() - start);
   }
 
   static boolean await(BooleanSupplier condition) {

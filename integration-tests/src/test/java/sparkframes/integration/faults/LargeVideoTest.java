@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,7 +49,10 @@ class LargeVideoTest {
   @Test
   void sixteenTasksScore4kUnder2Gib() {
     List<Path> pair = IntStream.range(0, 2).parallel().mapToObj(LargeVideoTest::rung).toList();
-    assertRunsUnder(2 * GIB, Jobs.scores(pair.get(0), pair.get(1)), 64);
+    QueryRun capped = assertRunsUnder(2 * GIB, Jobs.scores(pair.get(0), pair.get(1)), 64);
+    assertThat(capped.nodes(BatchScanExec.class).get(0).inputPartitions().size())
+        .isGreaterThanOrEqualTo(16);
+    assertThat(capped.metric(Counter.MEMORY_WAIT_TIME)).isPositive();
   }
 
   @Test
@@ -74,7 +78,7 @@ class LargeVideoTest {
     assertRunsUnder(GIB / 8, Jobs.scores(clip, clip), 3000);
   }
 
-  private static void assertRunsUnder(long capBytes, String sql, int rows) {
+  private static QueryRun assertRunsUnder(long capBytes, String sql, int rows) {
     QueryRun free = Jobs.run(spark, sql, "device=gpu");
     runtime.trim();
     long freeBefore = runtime.driverFreeBytes();
@@ -106,6 +110,7 @@ class LargeVideoTest {
     assertThat(Boolean.getBoolean("frames.sharedGpu") ? ownPeak : driverPeak)
         .isBetween(1L, capBytes);
     Jobs.assertNothingLive();
+    return capped;
   }
 
   /** The reference, and then ever smaller encodes of it. */
