@@ -25,9 +25,9 @@ class SeekCostTest {
 
   @ParameterizedTest
   @CsvSource({
-    "H264, cues.mkv,",
-    "H264, live.mkv, live",
-    "H264, a.ts,",
+    "MPEG4, cues.mkv,",
+    "MPEG4, live.mkv, live",
+    "MPEG2, a.ts,",
     "H264, a.flv,",
     "H264, a.h264,",
     "VP8, live.webm, live",
@@ -47,9 +47,9 @@ class SeekCostTest {
 
   @ParameterizedTest
   @CsvSource({
-    "matroska, -c:v libx264 -x264-params open-gop=1",
-    "flv, -c:v libx264",
-    "mpegts, -c:v libx264 -x264-params open-gop=1",
+    "matroska, -c:v libx264 -preset ultrafast -bf 2 -x264-params open-gop=1",
+    "flv, -c:v libx264 -preset ultrafast -bf 2",
+    "mpegts, -c:v libx264 -preset ultrafast -bf 2 -x264-params open-gop=1",
     "avi, -c:v mpeg4 -bf 2",
     "vob, -c:v mpeg2video -bf 2"
   })
