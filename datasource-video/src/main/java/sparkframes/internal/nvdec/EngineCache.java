@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import sparkframes.internal.conf.Settings;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.gpu.Gpu;
@@ -90,7 +91,8 @@ final class EngineCache implements Resource {
         () ->
             new FramesException(
                 ErrorCode.OUT_OF_MEMORY,
-                "An NVDEC decoder needs %d MiB of device memory; raise spark.frames.gpu.memory."
-                    .formatted(sizeBytes >> 20)));
+                ("An NVDEC decoder needs %d MiB of GPU memory beside what other decoders and frames"
+                        + " hold, and that does not fit under the executor's cap; raise %s.")
+                    .formatted(sizeBytes >> 20, Settings.GPU_MEMORY.key())));
   }
 }
