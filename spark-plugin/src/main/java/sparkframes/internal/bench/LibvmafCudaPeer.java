@@ -34,28 +34,35 @@ record LibvmafCudaPeer(int processes, LibvmafPeer result) {
 
   private record Runs(RawPair raw, Path program, Path model, int frames) {
     LibvmafCudaPeer best() {
-      int processes = 1;
-      double speed = speedOf(processes);
-      while (processes < MOST_PROCESSES) {
-        double doubled = speedOf(2 * processes);
-        if (doubled <= speed) {
+      Crew best = crewOf(1);
+      double speed = speedOf(best);
+      while (best.processes() < MOST_PROCESSES) {
+        Crew doubled = crewOf(2 * best.processes());
+        double doubledSpeed = speedOf(doubled);
+        if (doubledSpeed <= speed) {
           break;
         }
-        speed = doubled;
-        processes *= 2;
+        best = doubled;
+        speed = doubledSpeed;
       }
       double[] speeds = new double[RUNS];
       for (int run = 0; run < RUNS; run++) {
-        speeds[run] = speedOf(processes);
+        speeds[run] = speedOf(best);
       }
       // The last frame before a repeat has another neighbour, and so another motion.
       double[] scores = Arrays.copyOf(raw.scores(), frames / REPEATS - 1);
-      return new LibvmafCudaPeer(processes, new LibvmafPeer(speeds, scores));
+      return new LibvmafCudaPeer(best.processes(), new LibvmafPeer(speeds, scores));
     }
 
-    private double speedOf(int processes) {
-      double startUp = raw.score(program, model, processes, "--frame_cnt=1");
-      return processes * (frames - 1) / (raw.score(program, model, processes) - startUp);
+    private Crew crewOf(int processes) {
+      return new Crew(processes, raw.score(program, model, processes, "--frame_cnt=1"));
+    }
+
+    private double speedOf(Crew crew) {
+      double seconds = raw.score(program, model, crew.processes()) - crew.startUpSeconds();
+      return crew.processes() * (frames - 1) / seconds;
     }
   }
+
+  private record Crew(int processes, double startUpSeconds) {}
 }
