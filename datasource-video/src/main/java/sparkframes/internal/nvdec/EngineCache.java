@@ -10,6 +10,7 @@ import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.gpu.Gpu;
 import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Sizes;
 import sparkframes.internal.runtime.Counter;
 import sparkframes.internal.runtime.Counters;
 
@@ -91,8 +92,8 @@ final class EngineCache implements Resource {
         () ->
             new FramesException(
                 ErrorCode.OUT_OF_MEMORY,
-                ("An NVDEC decoder needs %d MiB of GPU memory beside what other decoders and frames"
+                ("An NVDEC decoder needs %s of GPU memory beside what other decoders and frames"
                         + " hold, and that does not fit under the executor's cap; raise %s.")
-                    .formatted(sizeBytes >> 20, Settings.GPU_MEMORY.key())));
+                    .formatted(Sizes.describe(sizeBytes), Settings.GPU_MEMORY.key())));
   }
 }
