@@ -12,18 +12,18 @@ import sparkframes.internal.frame.Frame;
  * libvmaf's CUDA build, found on the path as {@code vmaf-cuda}, at its best number of processes. It
  * takes frames only from files. Its start-up, timed on a single frame, is left out of its speed.
  */
-record LibvmafCudaPeer(int processes, LibvmafPeer result) {
+public record LibvmafCudaPeer(int processes, LibvmafPeer result) {
   private static final int REPEATS = 4;
   private static final int MOST_PROCESSES = 16;
-  private static final int RUNS = 3;
 
   /** Empty if the program is not on the path. */
-  static Optional<LibvmafCudaPeer> run(Path model, List<Frame> references, List<Frame> distorted) {
+  public static Optional<LibvmafCudaPeer> run(
+      Path model, List<Frame> references, List<Frame> distorted, int runs) {
     return Programs.onPath("vmaf-cuda")
         .map(
             program -> {
               try (RawPair raw = new RawPair(repeated(references), repeated(distorted))) {
-                return new Runs(raw, program, model, REPEATS * references.size()).best();
+                return new Runs(raw, program, model, REPEATS * references.size()).best(runs);
               }
             });
   }
@@ -33,7 +33,7 @@ record LibvmafCudaPeer(int processes, LibvmafPeer result) {
   }
 
   private record Runs(RawPair raw, Path program, Path model, int frames) {
-    LibvmafCudaPeer best() {
+    LibvmafCudaPeer best(int runs) {
       Crew best = crewOf(1);
       double speed = speedOf(best);
       while (best.processes() < MOST_PROCESSES) {
@@ -45,8 +45,8 @@ record LibvmafCudaPeer(int processes, LibvmafPeer result) {
         best = doubled;
         speed = doubledSpeed;
       }
-      double[] speeds = new double[RUNS];
-      for (int run = 0; run < RUNS; run++) {
+      double[] speeds = new double[runs];
+      for (int run = 0; run < runs; run++) {
         speeds[run] = speedOf(best);
       }
       // The last frame before a repeat has another neighbour, and so another motion.
@@ -55,7 +55,7 @@ record LibvmafCudaPeer(int processes, LibvmafPeer result) {
     }
 
     private Crew crewOf(int processes) {
-      return new Crew(processes, raw.score(program, model, processes, "--frame_cnt=1"));
+      return new Crew(processes, raw.score(program, model, processes, RawPair.ONE_FRAME));
     }
 
     private double speedOf(Crew crew) {

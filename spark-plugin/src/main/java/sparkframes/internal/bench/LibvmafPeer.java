@@ -15,7 +15,7 @@ import sparkframes.internal.runtime.Workspaces;
 /**
  * What libvmaf's {@code vmaf} program made of some frames, from raw files in the page cache.
  *
- * @param speeds frames a second for each run, over the whole process
+ * @param speeds frames a second for each run, without the time that a run on one frame takes
  */
 public record LibvmafPeer(double[] speeds, double[] scores) {
 
@@ -34,16 +34,20 @@ public record LibvmafPeer(double[] speeds, double[] scores) {
   }
 
   /** Empty if the program is not on the path. With 0 threads it uses only its main thread. */
-  static Optional<LibvmafPeer> run(
+  public static Optional<LibvmafPeer> run(
       Path model, List<Frame> references, List<Frame> distorted, int threads, int runs) {
     return Programs.onPath("vmaf")
         .map(
             program -> {
               try (RawPair raw = new RawPair(references, distorted)) {
+                String onThreads = "--threads=" + threads;
+                // The first start may have to read the program from the disk.
+                raw.score(program, model, 1, onThreads, RawPair.ONE_FRAME);
+                double startUp = raw.score(program, model, 1, onThreads, RawPair.ONE_FRAME);
                 double[] speeds = new double[runs];
                 for (int run = 0; run < runs; run++) {
-                  speeds[run] =
-                      references.size() / raw.score(program, model, 1, "--threads=" + threads);
+                  double seconds = raw.score(program, model, 1, onThreads) - startUp;
+                  speeds[run] = (references.size() - 1) / seconds;
                 }
                 return new LibvmafPeer(speeds, raw.scores());
               }

@@ -22,6 +22,9 @@ import sparkframes.internal.memory.Scope;
 
 /** Reference and distorted frames as temporary raw files, for libvmaf's program to score. */
 final class RawPair implements Resource {
+  /** The flag for a run that shows the start-up time. */
+  static final String ONE_FRAME = "--frame_cnt=1";
+
   private static final String REFERENCE = "reference.raw";
   private static final String DISTORTED = "distorted.raw";
 

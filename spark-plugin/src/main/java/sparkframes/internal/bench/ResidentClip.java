@@ -19,11 +19,11 @@ import sparkframes.internal.runtime.Workspace;
 import sparkframes.internal.runtime.Workspaces;
 
 /** Frames that are decoded ahead, so that a benchmark times only what is done with them. */
-final class ResidentClip {
+public final class ResidentClip {
   private ResidentClip() {}
 
   /** The first frames of a file, on the workspace's device if it has one, owned by the scope. */
-  static List<Frame> load(Workspace workspace, String path, int limit, Scope scope) {
+  public static List<Frame> load(Workspace workspace, String path, int limit, Scope scope) {
     VideoSource source = VideoSource.file(new Path(path), new Configuration());
     VideoIndex index = VideoIndex.of(source, OptionalInt.empty(), workspace.counters());
     FrameSelection selection = FrameSelection.range(index, 0, Math.min(limit, index.frameCount()));

@@ -57,7 +57,11 @@ class CommandTest {
         "2 | --fail-under needs vmaf | quality~a.mp4~b.mp4~--metrics~psnr~--fail-under~80",
         "2 | would overwrite | quality~--report~DIR/text.mp4~a.mp4~b.mp4",
         "2 | --frobnicate | doctor~--frobnicate",
-        "2 | no benchmark named quick | bench~quick"
+        "2 | no benchmark named quick | bench~quick",
+        "1 | gone.mp4 does not exist | bench~start-up~--footage~DIR/gone.mp4",
+        "1 | --footage must name a video | bench~start-up~--footage~DIR/text.mp4",
+        "1 | --footage must name a video | bench~start-up~--footage~DIR",
+        "1 | --clips must name a folder | bench~start-up~--clips~DIR/text.mp4"
       })
   void aMistakeGetsOneLine(int status, String naming, String commandLine) throws IOException {
     Files.writeString(folder.resolve("text.mp4"), "This is no video.");

@@ -32,9 +32,18 @@ record Bench(
 
   /** Times queries in a process of their own. The flags come after the user's, and so win. */
   Trial query(List<String> queries, String... flags) {
+    return worker(runs, queries, flags);
+  }
+
+  /** What one run gives with FFmpeg's decoders and no GPU. */
+  double answerOnCpu(String query) {
+    return worker(0, List.of(query), "--conf", "spark.frames.device=cpu").answer();
+  }
+
+  private Trial worker(int warmRuns, List<String> queries, String... flags) {
     List<String> arguments = new ArrayList<>(workerFlags);
     arguments.addAll(List.of(flags));
-    arguments.addAll(List.of("--warm-runs", "" + runs));
+    arguments.addAll(List.of("--warm-runs", "" + warmRuns));
     arguments.addAll(queries);
     return Trial.ofWorker(Programs.java(QueryWorker.class, arguments));
   }
@@ -71,19 +80,36 @@ record Bench(
     show("ratio", String.format(Locale.ROOT, "%.2f x", ours / theirs));
   }
 
-  /** Fails unless both sides took the same frames and, if both have one, gave the same answer. */
+  /** Fails unless both sides took the same frames and gave the same answer. */
   void compare(Trial ours, Trial theirs, double tolerance) {
-    double difference =
-        Double.isNaN(theirs.answer()) ? 0 : Math.abs(ours.answer() - theirs.answer());
-    if (ours.frames() != theirs.frames() || !(difference <= tolerance)) {
-      throw new FramesException(
-          ErrorCode.INTERNAL,
-          "The two sides disagree: %s over %d frames against %s over %d."
+    if (ours.frames() != theirs.frames()
+        || !(Math.abs(ours.answer() - theirs.answer()) <= tolerance)) {
+      throw disagreement(
+          "%s over %d frames against %s over %d"
               .formatted(ours.answer(), ours.frames(), theirs.answer(), theirs.frames()));
     }
-    if (!Double.isNaN(theirs.answer())) {
-      show("answers", String.format(Locale.ROOT, "%.5f and %.5f", ours.answer(), theirs.answer()));
-    }
+    show("answers", String.format(Locale.ROOT, "%.5f and %.5f", ours.answer(), theirs.answer()));
     showRatio(ours.speed(), theirs.speed());
+  }
+
+  /** Fails unless each of their scores, which may end before ours, is near ours. */
+  void compareScores(List<Double> ours, double[] theirs, double tolerance) {
+    if (theirs.length == 0 || theirs.length > ours.size()) {
+      throw disagreement("%d scores against %d".formatted(ours.size(), theirs.length));
+    }
+    double worst = 0;
+    for (int frame = 0; frame < theirs.length; frame++) {
+      double difference = Math.abs(ours.get(frame) - theirs[frame]);
+      if (!(difference <= tolerance)) {
+        throw disagreement(
+            "%s against %s at frame %d".formatted(ours.get(frame), theirs[frame], frame));
+      }
+      worst = Math.max(worst, difference);
+    }
+    show("scores", String.format(Locale.ROOT, "differ by at most %.1e", worst));
+  }
+
+  private static FramesException disagreement(String how) {
+    return new FramesException(ErrorCode.INTERNAL, "The two sides disagree: " + how + ".");
   }
 }

@@ -83,13 +83,6 @@ public final class BenchCommand implements Callable<Integer> {
     FramesConf conf = sparkOptions.framesConf();
     Optional<String> gpu = gpuName(conf);
     PrintWriter out = spec.commandLine().getOut();
-    out.printf(
-        "%s, %d cores, %s, Java %s%nMedian (least to most) of %d warm runs.%n",
-        processorName(),
-        Runtime.getRuntime().availableProcessors(),
-        gpu.orElse("no GPU with NVDEC"),
-        Runtime.version().feature(),
-        runs);
     List<String> flags = new ArrayList<>(sparkOptions.asFlags());
     flags.addAll(showsCounters ? List.of("--counters") : List.of());
     Path scratch = Files.createTempDirectory("spark-frames-bench-");
@@ -99,6 +92,17 @@ public final class BenchCommand implements Callable<Integer> {
               seeds == null ? scratch : seeds.toAbsolutePath(),
               scratch,
               footage == null ? corpusFootage() : footage);
+      clips.check();
+      out.printf(
+          "%s, %d cores, %s, Java %s%nMedian (least to most) of %d warm runs.%n",
+          processorName(),
+          Runtime.getRuntime().availableProcessors(),
+          gpu.orElse("no GPU with NVDEC"),
+          Runtime.version().feature(),
+          runs);
+      if (footage != null && clips.isKept(Clips.Seed.REFERENCE)) {
+        out.printf("The clips in %s are used, and not %s.%n", seeds, footage);
+      }
       Bench bench = new Bench(clips, conf, seconds, runs, flags, out);
       for (Workload workload : chosen) {
         out.printf("%n%s: %s%n", workload.name(), workload.description()).flush();

@@ -7,12 +7,18 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.bench.Copies;
 import sparkframes.internal.clip.ClipLoop;
 import sparkframes.internal.command.Programs;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
+import sparkframes.internal.frame.FrameFormat;
+import sparkframes.internal.index.VideoIndex;
+import sparkframes.internal.io.VideoSource;
+import sparkframes.internal.runtime.Counters;
 
 /**
  * The videos of the benchmarks. Short seeds are encoded once from real footage by the {@code
@@ -53,9 +59,34 @@ record Clips(Path seeds, Path scratch, @Nullable Path footage) {
     }
   }
 
+  /** Fails now on what would otherwise stop a workload, or make its figures those of other work. */
+  void check() {
+    if (Files.exists(seeds) && !Files.isDirectory(seeds)) {
+      throw new FramesException(
+          ErrorCode.INVALID_ARGUMENT,
+          "--clips must name a folder, but %s is a file.".formatted(seeds));
+    }
+    if (footage != null) {
+      try {
+        indexOf(footage);
+      } catch (FramesException e) {
+        throw new FramesException(e.code(), "--footage must name a video: " + e.sentence(), e);
+      }
+    }
+    for (Seed seed : Seed.values()) {
+      if (isKept(seed)) {
+        requireMatch(seeds.resolve(seed.fileName), seed);
+      }
+    }
+  }
+
+  boolean isKept(Seed seed) {
+    return Files.exists(seeds.resolve(seed.fileName));
+  }
+
   Path seed(Seed seed) {
     Path file = seeds.resolve(seed.fileName);
-    if (Files.exists(file)) {
+    if (isKept(seed)) {
       return file;
     }
     String scale = "scale=" + seed.size + ":flags=lanczos";
@@ -73,7 +104,7 @@ record Clips(Path seeds, Path scratch, @Nullable Path footage) {
     } else {
       throw new FramesException(
           ErrorCode.INVALID_ARGUMENT,
-          "There is no %s yet; name a video with --footage.".formatted(file));
+          "bench has no clips yet; name a video to make them from with --footage.");
     }
     return ffmpeg(
         input,
@@ -91,6 +122,30 @@ record Clips(Path seeds, Path scratch, @Nullable Path footage) {
   Path copies(Path clip, int count) {
     Path folder = scratch.resolve(count + "-copies-of-" + clip.getFileName());
     return Files.exists(folder) ? folder : Copies.of(clip, count, folder);
+  }
+
+  private static void requireMatch(Path file, Seed seed) {
+    VideoIndex index = indexOf(file);
+    FrameFormat format = index.facts().format();
+    String found =
+        describe(index.frameCount(), format.width() + ":" + format.height(), index.facts().codec());
+    String needed = describe(seed.frames, seed.size, seed == Seed.HEVC ? "hevc" : "h264");
+    if (!found.equals(needed)) {
+      throw new FramesException(
+          ErrorCode.INVALID_ARGUMENT,
+          "%s has %s, where bench needs %s; give --clips another folder."
+              .formatted(file, found, needed));
+    }
+  }
+
+  private static String describe(int frames, String size, String codec) {
+    return "%d frames of %s %s".formatted(frames, size.replace(":", " x "), codec);
+  }
+
+  private static VideoIndex indexOf(Path file) {
+    VideoSource source =
+        VideoSource.file(new org.apache.hadoop.fs.Path(file.toUri()), new Configuration());
+    return VideoIndex.of(source, OptionalInt.empty(), new Counters());
   }
 
   private Path ffmpeg(Path input, String options, Path output) {

@@ -39,18 +39,27 @@ record Comparisons(Bench bench) {
 
   private static final int SHORT_CLIPS = 2000;
   private static final int SAMPLED_CLIP_FRAMES = 120;
-  private static final int SAMPLED_CLIPS_PER_CORE = 5;
+
+  /** One for each of the OpenCV script's partitions; with more in some, cores would stand idle. */
+  private static final int SAMPLED_CLIPS_PER_CORE = 4;
+
+  /** A seed's last frame has another neighbour where the seed repeats, and so another VMAF. */
+  private static final int FRAMES_SCORED_ALIKE = Seed.REFERENCE.frames - 1;
 
   void framesAgainstNvdec(Seed seed) {
-    againstNvdec(List.of(seed), files -> FRAMES.formatted(literal(files.get(0))));
+    againstNvdec(List.of(seed), files -> FRAMES.formatted(literal(files.get(0))), 1e-9);
   }
 
   void qualityAgainstNvdec() {
+    // Only the first frames make the answer, but all are scored: the maxima need them.
+    String query =
+        "SELECT max(psnr_y), max(ssim), max(vmaf), count(*),"
+            + " avg(CASE WHEN frame_index < %d THEN vmaf + psnr_y + ssim END)"
+            + " FROM video_quality(%s, %s)";
     againstNvdec(
         List.of(Seed.REFERENCE, Seed.DISTORTED),
-        files ->
-            "SELECT avg(psnr_y), avg(ssim), count(*), avg(vmaf) FROM video_quality(%s, %s)"
-                .formatted(literal(files.get(0)), literal(files.get(1))));
+        files -> query.formatted(FRAMES_SCORED_ALIKE, literal(files.get(0)), literal(files.get(1))),
+        1e-4);
   }
 
   /** Both sides read copies of one clip, each as many as keep it busy for about the same time. */
@@ -91,12 +100,11 @@ record Comparisons(Bench bench) {
     String query =
         "SELECT max(vmaf), count(*), avg(CASE WHEN frame_index < %d THEN vmaf END)"
             + " FROM video_quality(%s, %s, model => %s)";
-    int compared = Seed.REFERENCE.frames - 1;
     Trial ours =
         bench.query(
             List.of(
                 query.formatted(
-                    compared,
+                    FRAMES_SCORED_ALIKE,
                     literal(bench.clips().withFrames(Seed.REFERENCE, frames)),
                     literal(bench.clips().withFrames(Seed.DISTORTED, frames)),
                     SqlText.literal(model))));
@@ -104,7 +112,8 @@ record Comparisons(Bench bench) {
     LibvmafPeer.onAllCores(bench.conf(), model, reference, distorted, bench.runs())
         .ifPresentOrElse(
             peer -> {
-              double mean = Arrays.stream(peer.scores(), 0, compared).average().orElseThrow();
+              double mean =
+                  Arrays.stream(peer.scores(), 0, FRAMES_SCORED_ALIKE).average().orElseThrow();
               List<Double> speeds = Arrays.stream(peer.speeds()).boxed().toList();
               bench.show(
                   "libvmaf, from raw frames",
@@ -156,11 +165,13 @@ record Comparisons(Bench bench) {
         String.format(Locale.ROOT, "%.1f s", Trial.median(ours) - Trial.median(plain)));
   }
 
-  private void againstNvdec(List<Seed> seeds, Function<List<Path>, String> query) {
+  /** NVDEC alone gives no answer, so ours is checked against the CPU path on the seeds. */
+  private void againstNvdec(
+      List<Seed> seeds, Function<List<Path>, String> query, double tolerance) {
+    List<Path> seedFiles = seeds.stream().map(bench.clips()::seed).toList();
     int frames;
     Trial limit;
-    try (NvdecAlone nvdec =
-        new NvdecAlone(bench.conf(), seeds.stream().map(bench.clips()::seed).toList())) {
+    try (NvdecAlone nvdec = new NvdecAlone(bench.conf(), seedFiles)) {
       frames = bench.framesFor(nvdec.calibrate());
       limit = nvdec.run(frames, bench.runs());
       bench.show("NVDEC alone, " + nvdec.decoders() + " decoders", limit);
@@ -168,7 +179,8 @@ record Comparisons(Bench bench) {
     List<Path> files = seeds.stream().map(seed -> bench.clips().withFrames(seed, frames)).toList();
     Trial ours = bench.query(List.of(query.apply(files)));
     bench.show(OURS, ours);
-    bench.compare(ours, limit, 0);
+    double onCpu = bench.answerOnCpu(query.apply(seedFiles));
+    bench.compare(ours, new Trial(limit.speeds(), Double.NaN, limit.frames(), onCpu), tolerance);
   }
 
   private Trial query(String query, Path folder, String... flags) {

@@ -53,13 +53,13 @@ final class NvdecAlone implements Resource {
     clips = seeds.stream().map(this::load).toList();
   }
 
-  /** Tries one, two and three decoders for each engine, and gives the best one's speed. */
+  /** Tries up to six decoders for each engine, and gives the best one's speed. */
   double calibrate() {
     int passes = 6 * engines.engineCount() / clips.size();
-    framesPerSecond(3 * engines.engineCount(), passes);
+    framesPerSecond(6 * engines.engineCount(), passes);
     record Result(int decoders, double speed) {}
     Result best =
-        IntStream.of(1, 2, 3)
+        IntStream.of(1, 2, 3, 6)
             .mapToObj(each -> each * engines.engineCount())
             .map(decoders -> new Result(decoders, framesPerSecond(decoders, passes)))
             .max(Comparator.comparingDouble(Result::speed))

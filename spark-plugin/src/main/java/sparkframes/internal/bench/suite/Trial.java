@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import sparkframes.internal.command.Programs;
@@ -23,6 +24,11 @@ record Trial(List<Double> speeds, double processSeconds, long frames, double ans
   /** What a worker process prints after each run. Its first run is the cold one. */
   static String resultLine(double seconds, long frames, double answer) {
     return String.join(" ", RESULT, "" + seconds, "" + frames, "" + answer);
+  }
+
+  /** Runs within this process, whose answers are checked in another way. */
+  static Trial ofSpeeds(double[] speeds, long frames) {
+    return new Trial(Arrays.stream(speeds).boxed().toList(), Double.NaN, frames, Double.NaN);
   }
 
   static Trial ofWorker(List<String> command) {

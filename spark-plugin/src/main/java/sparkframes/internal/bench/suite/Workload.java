@@ -10,7 +10,6 @@ import sparkframes.internal.bench.PlacementBenchmark;
 import sparkframes.internal.bench.PlanningBenchmark;
 import sparkframes.internal.bench.SmallFilesBenchmark;
 import sparkframes.internal.bench.TunerBenchmark;
-import sparkframes.internal.bench.VmafBench;
 import sparkframes.internal.bench.suite.Clips.Seed;
 import sparkframes.internal.command.Programs;
 
@@ -43,7 +42,7 @@ record Workload(String name, boolean needsGpu, String description, Consumer<Benc
         query(
             "sampling",
             true,
-            "one frame a second from 2,000 four-second 1080p clips, to JPEG",
+            "one frame a second from about 2,000 four-second 1080p clips, to JPEG",
             Comparisons::samplingAgainstOpenCv),
         query(
             "stills",
@@ -56,16 +55,16 @@ record Workload(String name, boolean needsGpu, String description, Consumer<Benc
             "the frames workload on the CPU",
             Comparisons::cpuFramesAgainstOpenCv),
         query("start-up", false, "the quality command on a 2-second clip", Comparisons::startUp),
-        onPair(
+        new Workload(
             "vmaf-resident",
             true,
             "VMAF of frames on the device",
-            VmafBench.class,
-            "gpu",
-            "128",
-            V0,
-            V1),
-        onPair("cpu-vmaf", false, "VMAF on one core", VmafBench.class, "cpu", "24", V0),
+            bench -> ResidentComparison.run(bench, "gpu", 128, V0, V1)),
+        new Workload(
+            "cpu-vmaf",
+            false,
+            "VMAF on one core",
+            bench -> ResidentComparison.run(bench, "cpu", 120, V0)),
         onPair("metrics", true, "the other metrics on the device", MetricsBench.class, "gpu", "64"),
         program("pixels", true, "conversions and resizing on the device", PixelBenchmark.class),
         program(
