@@ -17,6 +17,8 @@ public final class NalFraming {
   private static final int START_CODES = 0;
   private static final int START_CODE = 1;
   private static final int HEVC_ARRAYS_OFFSET = 22;
+  private static final int H264_SEQUENCE_PARAMETERS = 7;
+  private static final int HEVC_SEQUENCE_PARAMETERS = 33;
 
   /**
    * More zeros than usual padding. Phones' encoders pad each slice with zeros, to a multiple of 16
@@ -25,10 +27,12 @@ public final class NalFraming {
   private static final ByteBuffer LONG_RUN = ByteBuffer.allocate(32);
 
   private final int lengthBytes;
+  private final boolean hevc;
   private final List<ByteBuffer> containerUnits = new ArrayList<>();
 
-  private NalFraming(int lengthBytes) {
+  private NalFraming(int lengthBytes, boolean hevc) {
     this.lengthBytes = lengthBytes;
+    this.hevc = hevc;
   }
 
   public static NalFraming of(CodecParameters parameters) {
@@ -39,11 +43,11 @@ public final class NalFraming {
             ? extradata.limit() > HEVC_ARRAYS_OFFSET && extradata.getInt(0) >>> 8 > START_CODE
             : extradata.limit() > 6 && extradata.get(0) == 1;
     if (!isRecord) {
-      NalFraming framing = new NalFraming(START_CODES);
+      NalFraming framing = new NalFraming(START_CODES, hevc);
       framing.split(extradata, extradata.limit(), unit -> false, framing.containerUnits);
       return framing;
     }
-    NalFraming framing = new NalFraming((extradata.get(hevc ? 21 : 4) & 3) + 1);
+    NalFraming framing = new NalFraming((extradata.get(hevc ? 21 : 4) & 3) + 1, hevc);
     if (hevc) {
       int arrays = extradata.position(HEVC_ARRAYS_OFFSET).get() & 0xFF;
       for (int array = 0; array < arrays && extradata.remaining() >= 3; array++) {
@@ -60,6 +64,17 @@ public final class NalFraming {
   /** The parameter sets that the container holds apart from the packets. */
   List<ByteBuffer> containerUnits() {
     return containerUnits;
+  }
+
+  /** Whether the container holds exactly one sequence parameter set. */
+  public boolean containerHasOneSequence() {
+    return containerUnits.stream().filter(this::isSequence).count() == 1;
+  }
+
+  private boolean isSequence(ByteBuffer unit) {
+    return hevc
+        ? (unit.get(0) >> 1 & 0x3F) == HEVC_SEQUENCE_PARAMETERS
+        : (unit.get(0) & 0x1F) == H264_SEQUENCE_PARAMETERS;
   }
 
   /**

@@ -210,8 +210,9 @@ final class DecodeAttempt implements PictureDecoder.Pictures, Resource {
   private void deliverCleared() {
     while (!held.isEmpty() && isCleared(held.getFirst().packet())) {
       Held next = held.removeFirst();
-      undeliveredFrame = wanted.next(next.number() + 1);
+      // In this order, a frame for which the sink has no memory is left to the next attempt.
       sink.frame(next.number(), next.frame());
+      undeliveredFrame = wanted.next(next.number() + 1);
     }
   }
 

@@ -3,6 +3,7 @@ package sparkframes.internal.decode;
 import java.util.Optional;
 import sparkframes.internal.index.FrameSelection;
 import sparkframes.internal.index.Gops;
+import sparkframes.internal.index.VideoIndex;
 
 /**
  * A stretch of frames that one thread decodes without restarting its decoder. Both ends are wanted
@@ -33,5 +34,10 @@ record DecodeRange(int firstFrame, int lastFrame) {
         return Optional.of(new DecodeRange(first, last));
       }
     }
+  }
+
+  /** How many pixels are decoded for it, from the start of its first GOP. */
+  long pixels(VideoIndex index) {
+    return index.cost(firstFrame, lastFrame + 1);
   }
 }

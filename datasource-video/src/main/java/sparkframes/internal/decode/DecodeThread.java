@@ -126,7 +126,9 @@ final class DecodeThread implements FrameSink, Resource {
 
   private void put(DecodeQueue.Item item) {
     context.counters().add(Counter.DECODE_TIME, System.nanoTime() - workingSince);
-    queue.put(item);
+    try (Resource waiting = context.policy().engines().map(EngineLoad::waitForTask).orElse(null)) {
+      queue.put(item);
+    }
     workingSince = System.nanoTime();
   }
 

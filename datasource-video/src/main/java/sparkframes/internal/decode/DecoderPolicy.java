@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import sparkframes.internal.cache.BoundedCache;
+import sparkframes.internal.codec.SoftwareDecoder;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.conf.Settings.DecoderChoice;
 import sparkframes.internal.error.ErrorCode;
@@ -42,6 +43,7 @@ final class DecoderPolicy {
   private final @Nullable EngineLoad engines;
   private final @Nullable String obstacle;
   private final boolean usesKernels;
+  private final boolean sharesWithCores;
 
   DecoderPolicy(Workspace workspace, VideoIndex index) {
     this.workspace = workspace;
@@ -60,6 +62,11 @@ final class DecoderPolicy {
     boolean usesDevice = gpu != null && obstacle == null;
     usesKernels = usesDevice && suitsKernels;
     engines = gpu != null && usesDevice && !suitsKernels ? EngineLoad.of(gpu) : null;
+    // Where only NVDEC notices damage, the verdict would depend on which of the two got a GOP.
+    sharesWithCores =
+        engines != null
+            && choice == DecoderChoice.AUTO
+            && SoftwareDecoder.noticesDamage(index.decoderParameters());
   }
 
   /** Whether frames are decoded on the GPU, by NVDEC or by kernels. */
@@ -70,6 +77,11 @@ final class DecoderPolicy {
   /** The NVDEC engines, if they can decode the format with which the stream begins. */
   Optional<EngineLoad> engines() {
     return Optional.ofNullable(engines);
+  }
+
+  /** Whether idle cores may take some of NVDEC's ranges. */
+  boolean sharesWithCores() {
+    return sharesWithCores;
   }
 
   /** Opens the decoder for a stream that {@link #usesDevice}. */

@@ -1,5 +1,6 @@
 package sparkframes.internal.decode;
 
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import sparkframes.internal.gpu.Gpu;
@@ -12,15 +13,22 @@ final class EngineLoad {
   private static final int SPARE_THREADS = 2;
 
   private final Nvdec nvdec;
+  private final SpareCores cores;
   private final AtomicInteger threads = new AtomicInteger();
+  private final AtomicInteger onCores = new AtomicInteger();
+  private final AtomicInteger waitingForTasks = new AtomicInteger();
 
-  private EngineLoad(Nvdec nvdec) {
-    this.nvdec = nvdec;
+  /** The pace of the range that NVDEC finished last. */
+  private volatile double nanosPerPixel;
+
+  private EngineLoad(Gpu gpu) {
+    nvdec = Nvdec.of(gpu).orElseThrow();
+    cores = SpareCores.beside(gpu);
   }
 
   /** The GPU must have NVDEC. */
   static EngineLoad of(Gpu gpu) {
-    return gpu.shared(EngineLoad.class, () -> new EngineLoad(Nvdec.of(gpu).orElseThrow()));
+    return gpu.shared(EngineLoad.class, () -> new EngineLoad(gpu));
   }
 
   Nvdec nvdec() {
@@ -29,17 +37,56 @@ final class EngineLoad {
 
   /** Counts a thread until the result is closed. */
   Resource enter() {
-    threads.incrementAndGet();
-    AtomicBoolean left = new AtomicBoolean();
-    return () -> {
-      if (!left.getAndSet(true)) {
-        threads.decrementAndGet();
-      }
-    };
+    return countIn(threads);
+  }
+
+  /** Notes, until the result is closed, that a thread is waiting for its task to take frames. */
+  Resource waitForTask() {
+    return countIn(waitingForTasks);
   }
 
   /** How many more threads the engines could serve; negative where there are already too many. */
   int room() {
     return nvdec.engineCount() + SPARE_THREADS - threads.get();
+  }
+
+  /**
+   * Lends a thread so many idle cores until the result is closed. Empty unless the other threads
+   * keep the engines busy, which they do not where the tasks are slower than NVDEC.
+   */
+  synchronized Optional<Resource> moveToCores(int coreCount) {
+    int feeding = threads.get() - onCores.get() - waitingForTasks.get();
+    if (feeding <= nvdec.engineCount() + SPARE_THREADS) {
+      return Optional.empty();
+    }
+    return cores
+        .borrow(coreCount)
+        .map(
+            loan -> {
+              Resource moved = countIn(onCores);
+              return () -> {
+                moved.close();
+                loan.close();
+              };
+            });
+  }
+
+  void noteRange(long pixels, long nanos) {
+    nanosPerPixel = (double) nanos / pixels;
+  }
+
+  /** Whether an engine is free, and would decode so many pixels in that time. */
+  boolean wouldDecodeWithin(long pixels, double nanos) {
+    return threads.get() - onCores.get() < nvdec.engineCount() && pixels * nanosPerPixel < nanos;
+  }
+
+  private static Resource countIn(AtomicInteger count) {
+    count.incrementAndGet();
+    AtomicBoolean left = new AtomicBoolean();
+    return () -> {
+      if (!left.getAndSet(true)) {
+        count.decrementAndGet();
+      }
+    };
   }
 }

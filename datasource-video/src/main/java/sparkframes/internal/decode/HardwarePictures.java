@@ -103,7 +103,7 @@ final class HardwarePictures implements PictureDecoder, NvdecDecoder.Output {
     boolean isFirst = signature == null;
     if (isFirst || (info.key() && changesHeaders(info))) {
       Optional<PictureHeader> header =
-          FormatProbe.headerOf(context.source().name(), parameters, packet, info.signature());
+          FormatProbe.headerOf(context.source().name(), parameters, packet, signatureOf(info));
       if (header.isEmpty()) {
         return Optional.of("its keyframe does not decode");
       }
@@ -164,6 +164,13 @@ final class HardwarePictures implements PictureDecoder, NvdecDecoder.Output {
       receiver().accept(picture.tag(), new DecodedPicture(frame, latest.getValue()), false);
     }
     reportUnwanted();
+  }
+
+  /** Where a keyframe has no headers, as is usual in MP4, the container's decide its format. */
+  private Bytes signatureOf(PacketInfo info) {
+    return info.signature().isEmpty() && framing != null && framing.containerHasOneSequence()
+        ? parameters.extradata()
+        : info.signature();
   }
 
   /** A keyframe that carries no parameter sets changes nothing: the earlier ones still hold. */

@@ -32,6 +32,12 @@ final class RangeDecoder implements Resource {
   private @Nullable PictureDecoder hardware;
   private @Nullable SoftwarePictures software;
 
+  /**
+   * False after a range on spare cores. They are slower than NVDEC, so a task that kept them would
+   * end long after the others.
+   */
+  private boolean mayUseCores = true;
+
   /** The next wanted frame of the current range; beyond the range, or -1, when that is done. */
   private int next;
 
@@ -56,6 +62,9 @@ final class RangeDecoder implements Resource {
     if (!gops.areFramesTraced()) {
       decodeByCounting(range);
       return;
+    }
+    if (stream != null) {
+      tryOnSpareCores(range, stream);
     }
     while (isWithin(range)) {
       if (stream == null) {
@@ -84,12 +93,9 @@ final class RangeDecoder implements Resource {
 
   private void decodeInHardware(DecodeRange range, GpuStream device) {
     DecoderPolicy policy = context.policy();
-    if (hardware == null) {
-      hardware = policy.openOnDevice(context, device);
-    }
     Optional<DecodeAttempt.Fault> fault;
     try {
-      fault = attempt(range, hardware);
+      fault = attemptOnDevice(range, device);
     } catch (FramesException e) {
       if (e.code() != ErrorCode.UNSUPPORTED_FORMAT && e.code() != ErrorCode.OUT_OF_MEMORY) {
         throw e;
@@ -116,6 +122,34 @@ final class RangeDecoder implements Resource {
         decodeGopCarefully(range);
       }
     }
+  }
+
+  /** A fault only leaves the rest to NVDEC, so the verdict on damage is the same without cores. */
+  private void tryOnSpareCores(DecodeRange range, GpuStream device) {
+    Optional<PictureDecoder> cores =
+        mayUseCores ? SpareCorePictures.openIfItHelps(context, device, range) : Optional.empty();
+    mayUseCores = cores.isEmpty();
+    if (cores.isPresent()) {
+      try (PictureDecoder decoder = cores.get()) {
+        var unused = attempt(range, decoder);
+      } catch (FramesException e) {
+        // NVDEC needs no host memory.
+        if (e.code() != ErrorCode.OUT_OF_MEMORY) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Optional<DecodeAttempt.Fault> attemptOnDevice(DecodeRange range, GpuStream device) {
+    if (hardware == null) {
+      hardware = context.policy().openOnDevice(context, device);
+    }
+    long pixels = new DecodeRange(next, range.lastFrame()).pixels(context.index());
+    long start = System.nanoTime();
+    Optional<DecodeAttempt.Fault> fault = attempt(range, hardware);
+    context.policy().engines().ifPresent(it -> it.noteRange(pixels, System.nanoTime() - start));
+    return fault;
   }
 
   private void decodeGopCarefully(DecodeRange range) {

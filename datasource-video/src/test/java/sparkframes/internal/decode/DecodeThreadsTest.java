@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
@@ -20,14 +21,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import sparkframes.internal.clip.SyntheticClip;
 import sparkframes.internal.clip.SyntheticClip.Codec;
+import sparkframes.internal.codec.FormatProbe;
+import sparkframes.internal.codec.PictureHeader;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.decode.Rig.Seen;
 import sparkframes.internal.decode.Rig.Video;
+import sparkframes.internal.demux.CodecParameters;
+import sparkframes.internal.demux.Packet;
+import sparkframes.internal.error.ErrorCode;
+import sparkframes.internal.error.FramesException;
+import sparkframes.internal.index.VideoIndex;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.memory.Waits;
 import sparkframes.internal.nvdec.FakeCuvid;
 import sparkframes.internal.nvdec.FakeCuvid.Call;
+import sparkframes.internal.value.FrameFormat;
 import sparkframes.internal.workspace.Counter;
 import sparkframes.testing.EachDevice;
 import sparkframes.testing.TestDevice;
@@ -165,6 +174,57 @@ class DecodeThreadsTest {
       assertThat(result.frames())
           .isEqualTo(Stream.concat(frames.stream().limit(30), fromNextKey).toList());
       assertThat(result.damage()).extracting(Damage::frameIndex).containsExactly(30);
+    }
+  }
+
+  @Test
+  void aFrameForWhichTheDeviceHasNoRoomIsDecodedAgain() {
+    List<Integer> delivered = new ArrayList<>();
+    FrameSink sink =
+        new FrameSink() {
+          @Override
+          public void frame(int number, DecodedPicture picture) {
+            try (picture) {
+              if (number == 7 && picture.frame().isOnDevice()) {
+                throw new FramesException(ErrorCode.OUT_OF_MEMORY, "No room to turn a frame.");
+              }
+              delivered.add(number);
+            }
+          }
+
+          @Override
+          public void damage(int frame, String cause) {
+            throw new AssertionError(cause);
+          }
+
+          @Override
+          public void throwIfClosed() {}
+        };
+    try (Rig rig = new Rig(TestDevice.EMULATED)) {
+      Video video = rig.open(clip);
+      VideoIndex index = video.index();
+      DecoderPolicy policy = new DecoderPolicy(rig.workspace, index);
+      ReadContext context =
+          new ReadContext(
+              rig.workspace, video.source(), index, video.all(), index.presentation(), policy);
+      try (RangeDecoder decoder = new RangeDecoder(context, sink, rig.workspace.stream().get())) {
+        decoder.decode(new DecodeRange(0, 9));
+      }
+    }
+    assertThat(delivered).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+  }
+
+  @Test
+  void theFormatInAnMp4sHeaderIsProbedOnlyOnce() {
+    Path file = SyntheticClip.of(80, 32).writeTo(folder.resolve("headers-apart.mp4"));
+    try (Rig rig = new Rig(TestDevice.EMULATED);
+        Packet undecodable = new Packet()) {
+      Video video = rig.open(file);
+      FrameFormat format = rig.read(video).frames().get(0).format();
+      CodecParameters parameters = video.index().decoderParameters();
+      assertThat(FormatProbe.headerOf("other", parameters, undecodable, parameters.extradata()))
+          .map(PictureHeader::format)
+          .contains(format);
     }
   }
 

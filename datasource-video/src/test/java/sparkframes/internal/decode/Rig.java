@@ -21,6 +21,7 @@ import sparkframes.internal.io.FormatOptions;
 import sparkframes.internal.io.ReadingOptions;
 import sparkframes.internal.io.VideoSource;
 import sparkframes.internal.nvdec.EmulatedNvdec;
+import sparkframes.internal.runtime.FramesRuntime;
 import sparkframes.internal.source.Sources;
 import sparkframes.internal.value.FrameFormat;
 import sparkframes.internal.workspace.Counter;
@@ -60,6 +61,12 @@ final class Rig implements AutoCloseable {
   Rig(TestDevice device, FramesConf conf) {
     nvdec = device == TestDevice.EMULATED ? new EmulatedNvdec() : null;
     workspace = nvdec == null ? device.open(conf) : nvdec.open(conf);
+  }
+
+  /** On the real GPU of a runtime that the caller has made and will close. */
+  Rig(FramesRuntime runtime, FramesConf conf) {
+    nvdec = null;
+    workspace = TestDevice.CUDA.open(conf, runtime);
   }
 
   static VideoSource source(Path file) {

@@ -1,0 +1,219 @@
+package sparkframes.internal.decode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import sparkframes.internal.clip.SyntheticClip;
+import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.conf.Settings;
+import sparkframes.internal.decode.Rig.Result;
+import sparkframes.internal.decode.Rig.Seen;
+import sparkframes.internal.decode.Rig.Video;
+import sparkframes.internal.device.CudaDriver;
+import sparkframes.internal.gpu.Gpu;
+import sparkframes.internal.index.FrameSelection;
+import sparkframes.internal.memory.Scope;
+import sparkframes.internal.runtime.FramesRuntime;
+import sparkframes.internal.workspace.Counter;
+import sparkframes.testing.TestDevice;
+
+/** Idle cores take ranges while NVDEC is busy, and no result shows which of the two decoded. */
+@Timeout(180)
+class CoresBesideNvdecTest {
+  /** At 640 x 360, this is just enough to be worth the cores. */
+  private static final int GOP = 90;
+
+  @TempDir static Path folder;
+  private static Path clip;
+  private static List<Seen> frames;
+
+  private final Scope owned = new Scope();
+  private final Scope otherReaders = new Scope();
+  private volatile double idleCores = 16;
+  private Runnable onMeasuring = () -> {};
+  private EngineLoad engines;
+  private Rig rig;
+
+  @BeforeAll
+  static void encode() {
+    clip = SyntheticClip.of(640, 360).frames(3 * GOP).gop(GOP).writeTo(folder.resolve("clip.mp4"));
+    frames = PlainDecode.of(Rig.source(clip));
+  }
+
+  @AfterEach
+  void close() {
+    owned.close();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"EMULATED", "CUDA"})
+  void aReaderTakesEveryOtherRangeToTheCores(TestDevice device) {
+    openWithBusyEngines(device, FramesConf.DEFAULTS);
+    assertThat(rig.read(rig.open(clip))).isEqualTo(new Result(frames, List.of()));
+    assertThat(rig.count(Counter.FRAMES_SOFTWARE)).isEqualTo(2 * GOP);
+    assertThat(rig.count(Counter.FRAMES_NVDEC)).isEqualTo(GOP);
+    assertThat(rig.count(Counter.BYTES_UPLOADED)).isEqualTo(2L * GOP * 640 * 360 * 3 / 2);
+    assertThat(rig.count(Counter.DECODER_FALLBACKS)).isZero();
+  }
+
+  @Test
+  void theSettingKeepsAllOnNvdec() {
+    openWithBusyEngines(TestDevice.EMULATED, FramesConf.DEFAULTS.with(Settings.DECODER, "nvdec"));
+    assertNvdecDecodesAlone(clip);
+  }
+
+  @Test
+  void busyCoresAreLeftAlone() {
+    openWithBusyEngines(TestDevice.EMULATED, FramesConf.DEFAULTS);
+    idleCores = 2;
+    assertNvdecDecodesAlone(clip);
+  }
+
+  @Test
+  void noCoreHelpsWhileTheOtherThreadsWaitForTheirTasks() {
+    openWithBusyEngines(TestDevice.EMULATED, FramesConf.DEFAULTS);
+    otherReaders.own(engines.waitForTask());
+    assertNvdecDecodesAlone(clip);
+  }
+
+  @Test
+  void aCodecWhoseDamageFfmpegMissesStaysOnNvdec() {
+    openWithBusyEngines(TestDevice.EMULATED, FramesConf.DEFAULTS);
+    SyntheticClip vp9 = SyntheticClip.of(640, 360).codec(SyntheticClip.Codec.VP9);
+    assertNvdecDecodesAlone(vp9.frames(GOP).gop(GOP).writeTo(folder.resolve("vp9.webm")));
+  }
+
+  @Test
+  void aFreeEngineTakesTheRangeBackOnlyIfItIsFaster() {
+    openWithBusyEngines(TestDevice.EMULATED, FramesConf.DEFAULTS);
+    onMeasuring = otherReaders::close;
+    engines.noteRange(1, 1_000_000_000);
+    assertThat(readFirstGop(clip)).isEqualTo(frames.subList(0, GOP));
+    assertThat(rig.count(Counter.FRAMES_NVDEC)).isZero();
+
+    occupyEngines();
+    engines.noteRange(1_000_000_000, 1);
+    assertThat(readFirstGop(clip)).isEqualTo(frames.subList(0, GOP));
+    assertThat(rig.count(Counter.FRAMES_SOFTWARE) - GOP).isBetween(1L, 10L);
+    assertThat(rig.count(Counter.DECODER_FALLBACKS)).isZero();
+  }
+
+  @Test
+  void withoutHostMemoryNvdecTakesTheRangeBack() {
+    FramesConf conf =
+        FramesConf.DEFAULTS.with(Settings.PINNED_MEMORY, "1").with(Settings.HOST_MEMORY, "100k");
+    openWithBusyEngines(TestDevice.EMULATED, conf);
+    Video video = rig.open(clip);
+    int count = 0;
+    try (VideoReader reader = rig.reader(video, video.all().within(0, GOP), Rig.AS_STORED)) {
+      while (reader.next() instanceof DecodedFrame frame) {
+        assertThat(frame.index()).isEqualTo(count++);
+        frame.close();
+      }
+    }
+    assertThat(count).isEqualTo(GOP);
+    assertThat(rig.count(Counter.FRAMES_SOFTWARE)).isPositive();
+    assertThat(rig.count(Counter.FRAMES_NVDEC)).isEqualTo(GOP);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"EMULATED, 2", "CUDA, 40"})
+  void damageGetsTheSameVerdict(TestDevice device, int copies) throws IOException {
+    openWithBusyEngines(device, FramesConf.DEFAULTS);
+    int damaged = 0;
+    for (int seed = 0; seed < copies; seed++) {
+      Video video = rig.open(overwritten(seed));
+      FrameSelection sparse = video.all().within(0, 2 * GOP).every(11);
+      idleCores = 0;
+      Result onNvdec = rig.read(video, sparse, Rig.AS_STORED);
+      idleCores = 16;
+      long uploadedBefore = rig.count(Counter.BYTES_UPLOADED);
+      assertThat(rig.read(video, sparse, Rig.AS_STORED)).as("seed %d", seed).isEqualTo(onNvdec);
+      assertThat(rig.count(Counter.BYTES_UPLOADED)).isGreaterThan(uploadedBefore);
+      damaged += onNvdec.damage().size();
+    }
+    assertThat(damaged).isPositive();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "EMULATED, open-gop=1",
+    "CUDA, open-gop=1",
+    "CUDA, b-pyramid=normal",
+    "CUDA, interlaced=1",
+    "CUDA, bff=1"
+  })
+  void streamsWithBFramesGiveFfmpegsFrames(TestDevice device, String option) {
+    FfmpegProgram.assumePresent(folder);
+    openWithBusyEngines(device, FramesConf.DEFAULTS);
+    Path file = folder.resolve(device + option + ".mp4");
+    FfmpegProgram.run(
+        folder,
+        "ff -i clip.mp4 -c:v libx264 -preset veryfast -x264-params keyint=%d:scenecut=0:%s %s"
+            .formatted(GOP, option, file.getFileName()));
+    assertThat(rig.read(rig.open(file)))
+        .isEqualTo(new Result(PlainDecode.of(Rig.source(file)), List.of()));
+    assertThat(rig.count(Counter.FRAMES_SOFTWARE)).isGreaterThanOrEqualTo(GOP);
+  }
+
+  private void openWithBusyEngines(TestDevice device, FramesConf conf) {
+    device.runtime();
+    rig =
+        device == TestDevice.CUDA
+            ? new Rig(owned.own(new FramesRuntime(new CudaDriver())), conf)
+            : new Rig(device, conf);
+    owned.own(rig::close);
+    Gpu gpu = rig.workspace.stream().orElseThrow().gpu();
+    AtomicLong nanos = new AtomicLong();
+    SpareCores cores =
+        new SpareCores(
+            () -> {
+              onMeasuring.run();
+              return idleCores;
+            },
+            () -> nanos.addAndGet(1_000_000_000));
+    gpu.shared(SpareCores.class, () -> cores);
+    engines = EngineLoad.of(gpu);
+    occupyEngines();
+  }
+
+  private void occupyEngines() {
+    while (engines.room() > 0) {
+      otherReaders.own(engines.enter());
+    }
+  }
+
+  private void assertNvdecDecodesAlone(Path file) {
+    assertThat(readFirstGop(file)).hasSize(GOP);
+    assertThat(rig.count(Counter.FRAMES_SOFTWARE)).isZero();
+  }
+
+  private List<Seen> readFirstGop(Path file) {
+    Video video = rig.open(file);
+    return rig.read(video, video.all().within(0, GOP), Rig.AS_STORED).frames();
+  }
+
+  /** A copy of the clip with 64 bytes overwritten in the middle of its first GOP. */
+  private static Path overwritten(int seed) throws IOException {
+    byte[] bytes = Files.readAllBytes(clip);
+    Random random = new Random(seed);
+    byte[] noise = new byte[64];
+    random.nextBytes(noise);
+    int position = bytes.length / 8 + random.nextInt(bytes.length / 8);
+    System.arraycopy(noise, 0, bytes, position, noise.length);
+    return Files.write(folder.resolve("damaged-" + seed + ".mp4"), bytes);
+  }
+}
