@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import sparkframes.internal.columnar.ArrowColumns;
 import sparkframes.internal.conf.FramesConf;
+import sparkframes.internal.memory.Scope;
 import sparkframes.internal.runtime.FramesExecutorPlugin;
+import sparkframes.internal.startup.ClassPreloading;
+import sparkframes.internal.startup.Preloading;
 
 /** Switches Spark Frames on: {@code --conf spark.plugins=sparkframes.FramesPlugin}. */
 public final class FramesPlugin implements SparkPlugin {
@@ -26,6 +29,7 @@ public final class FramesPlugin implements SparkPlugin {
   public DriverPlugin driverPlugin() {
     return new DriverPlugin() {
       private final Set<Object> warnings = ConcurrentHashMap.newKeySet();
+      private final Scope preloading = new Scope();
 
       /** Logs what executors warn of, each text once. */
       @Override
@@ -47,7 +51,19 @@ public final class FramesPlugin implements SparkPlugin {
         // Parquet otherwise buffers 100 rows before it looks at their size. Batch writes of frames
         // get stricter options from the planner; this covers streaming sinks too.
         context.hadoopConfiguration().setIfUnset("parquet.page.size.row.check.min", "1");
+        // In cluster mode the driver has a tight container, whatever cores the machine has.
+        if (context.deployMode().equals("client")) {
+          ClassPreloading.start();
+        }
+        if (context.isLocal() && context.resources().isEmpty()) {
+          preloading.own(Preloading.startWithFirstQuery());
+        }
         return Map.of();
+      }
+
+      @Override
+      public void shutdown() {
+        preloading.close();
       }
     };
   }

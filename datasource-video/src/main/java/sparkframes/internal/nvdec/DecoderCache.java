@@ -24,6 +24,11 @@ final class DecoderCache implements Resource {
   private final Gpu gpu;
   private final Cuvid cuvid;
   private final Deque<CuvidDecoder> idleNewestFirst = new ArrayDeque<>();
+
+  /** The driver shares its time among those who ask at once, so each would wait for all. */
+  private final Object creating = new Object();
+
+  private long created;
   private boolean closed;
 
   DecoderCache(Gpu gpu, Cuvid cuvid) {
@@ -36,14 +41,42 @@ final class DecoderCache implements Resource {
    * caller gives it back or closes it.
    */
   CuvidDecoder lease(SurfaceFormat format, int surfaceCount, Counters counters) {
-    CuvidDecoder idle = takeIdle(format, surfaceCount);
-    if (idle != null) {
-      return idle;
+    CuvidDecoder decoder = takeIdle(format, surfaceCount);
+    if (decoder != null) {
+      return decoder;
     }
+    synchronized (creating) {
+      decoder = takeIdle(format, surfaceCount);
+      if (decoder == null) {
+        decoder = create(format, surfaceCount);
+        counters.increment(Counter.DECODERS_CREATED);
+      }
+      return decoder;
+    }
+  }
+
+  /** Creates idle decoders like the one given back last, until so many have ever been created. */
+  void stockLikeLatest(int count) {
+    CuvidDecoder latest;
+    synchronized (this) {
+      latest = idleNewestFirst.peekFirst();
+    }
+    while (latest != null) {
+      synchronized (creating) {
+        if (created >= count) {
+          return;
+        }
+        giveBack(create(latest.format(), latest.surfaceCount()));
+      }
+    }
+  }
+
+  private CuvidDecoder create(SurfaceFormat format, int surfaceCount) {
     Resource charge = charge(format.decoderBytes(surfaceCount));
     try {
+      gpu.bindThread();
       CuvidDecoder decoder = new CuvidDecoder(gpu, cuvid, format, surfaceCount, charge);
-      counters.increment(Counter.DECODERS_CREATED);
+      created++;
       return decoder;
     } catch (RuntimeException e) {
       charge.close();

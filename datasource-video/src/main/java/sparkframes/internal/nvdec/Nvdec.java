@@ -96,6 +96,11 @@ public final class Nvdec implements Gpu.Evictable, Resource {
     return new NvdecDecoder(this, codec, stream, counters, output);
   }
 
+  /** Creates decoders ahead of need, like the one that was used last, until there are so many. */
+  public void stockLikeLatest(int count) {
+    decoders.stockLikeLatest(count);
+  }
+
   @Override
   public boolean evictOne() {
     return decoders.evictOne();

@@ -151,6 +151,19 @@ class NvdecDecoderTest {
   }
 
   @Test
+  void stockedDecodersServeReadersThatRunAtOnce() {
+    decode(small);
+    nvdec.stockLikeLatest(2);
+    try (Scope readers = new Scope()) {
+      for (int reader = 0; reader < 2; reader++) {
+        small.send(readers.own(open(small)), 1);
+      }
+    }
+    assertThat(cuvid.count(Call.CREATE_DECODER)).isEqualTo(2);
+    assertThat(workspace.counters().get(Counter.DECODERS_CREATED)).isOne();
+  }
+
+  @Test
   void aCachedDecoderWithTooFewSurfacesIsPassedOver() {
     decode(small);
     cuvid.leastSurfaces = 30;

@@ -13,6 +13,7 @@ import sparkframes.internal.error.FramesException;
 import sparkframes.internal.jobs.YarnApplication;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
+import sparkframes.internal.startup.Preloading;
 
 /** The Spark session of one command. */
 public final class CommandSession implements Resource {
