@@ -122,6 +122,11 @@ record Bench(Clips clips, Benchmarks.Request request, PrintWriter out) {
 
   /** Fails unless both sides took the same frames and gave the same answer. */
   void compare(Trial ours, Trial theirs, double tolerance) {
+    requireSameAnswer(ours, theirs, tolerance);
+    showRatio(ours.speed(), theirs.speed());
+  }
+
+  void requireSameAnswer(Trial ours, Trial theirs, double tolerance) {
     if (ours.frames() != theirs.frames()
         || !(Math.abs(ours.answer() - theirs.answer()) <= tolerance)) {
       throw disagreement(
@@ -129,7 +134,6 @@ record Bench(Clips clips, Benchmarks.Request request, PrintWriter out) {
               .formatted(ours.answer(), ours.frames(), theirs.answer(), theirs.frames()));
     }
     show("answers", String.format(Locale.ROOT, "%.5f and %.5f", ours.answer(), theirs.answer()));
-    showRatio(ours.speed(), theirs.speed());
   }
 
   /** Fails unless the peer's scores are near ours. The peer may have scored fewer frames. */

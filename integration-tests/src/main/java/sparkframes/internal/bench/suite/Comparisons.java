@@ -27,6 +27,14 @@ record Comparisons(Bench bench) {
   /** A seed's last frame has another neighbour where the seed repeats, and so another VMAF. */
   private static final int FRAMES_SCORED_ALIKE = Seed.REFERENCE.frames - 1;
 
+  /** The mean red of the frames, as RGB at 224 x 224. */
+  static String thumbnailsOf(Path videos) {
+    return """
+        SELECT count(*), avg(frame_mean(frame_resize(frame_convert(frame, 'rgb24'), 224, 224)))
+        FROM read_video(%s)"""
+        .formatted(literal(videos));
+  }
+
   void framesAgainstNvdec(Seed seed) {
     againstNvdec(List.of(seed), files -> FRAMES.formatted(literal(files.get(0))), 1e-9);
   }
@@ -99,11 +107,7 @@ record Comparisons(Bench bench) {
         .request()
         .settings()
         .forEach((key, value) -> arguments.add("--conf=" + key + "=" + value));
-    // Spark ships without the class-data archive that the launcher gives this JVM.
-    List<String> selectOne =
-        Programs.java(PlainSpark.class, List.of()).stream()
-            .filter(flag -> !flag.startsWith("-XX:SharedArchiveFile"))
-            .toList();
+    List<String> selectOne = PlainSpark.command(PlainSpark.class, List.of());
     List<Double> ours = new ArrayList<>();
     List<Double> plain = new ArrayList<>();
     for (int run = 0; run < bench.runs(); run++) {

@@ -90,6 +90,12 @@ record TrainingComparisons(Bench bench) {
         .formatted(SqlText.literal(video.toString()));
   }
 
+  void framesAgainstPyNvVideoCodec() {
+    Path folder = filePerPeerThread();
+    againstPeer(
+        () -> bench.query(List.of(Comparisons.thumbnailsOf(folder))), folder, List.of("frames"));
+  }
+
   void sparseClipsAgainstPyNvVideoCodec() {
     Path folder = copies(SPARSE_VIDEO_FRAMES, bench.seconds() * ROUGH_SPARSE_VIDEOS_PER_SECOND);
     String query = CLIPS.formatted(SqlText.literal(folder.toString()), SPARSE);
@@ -103,7 +109,7 @@ record TrainingComparisons(Bench bench) {
       bench.show(OURS, "not run: python3 lacks sparkframes, pyarrow, pandas or torchvision");
       return;
     }
-    Path folder = copies(bench.framesFor(ROUGH_FRAMES_PER_SECOND / PEER_THREADS), PEER_THREADS);
+    Path folder = filePerPeerThread();
     List<String> arguments =
         new ArrayList<>(
             List.of(folder.toString(), "" + bench.runs(), "" + bench.request().showsCounters()));
@@ -126,6 +132,10 @@ record TrainingComparisons(Bench bench) {
     Trial peer = peerSide.get();
     bench.show(PEER, peer);
     bench.compare(ours, peer, PEER_LEVELS);
+  }
+
+  private Path filePerPeerThread() {
+    return copies(bench.framesFor(ROUGH_FRAMES_PER_SECOND / PEER_THREADS), PEER_THREADS);
   }
 
   private Path copies(int frames, double leastCount) {

@@ -18,11 +18,17 @@ import sparkframes.internal.command.common.Programs;
  *
  * @param speeds frames a second in each warm run
  * @param processSeconds from launching the process to its first result; NaN where none was launched
+ * @param firstRunSeconds how long that first run took by itself
  * @param frames how many one run took
  * @param answer their mean score, by which the two sides are compared
  */
-record Trial(List<Double> speeds, double processSeconds, long frames, double answer) {
-  private static final String RESULT = "result";
+record Trial(
+    List<Double> speeds,
+    double processSeconds,
+    double firstRunSeconds,
+    long frames,
+    double answer) {
+  static final String RESULT = "result";
 
   /** What a worker process prints after each run. Its first run is the cold one. */
   static String resultLine(double seconds, long frames, double answer) {
@@ -31,12 +37,16 @@ record Trial(List<Double> speeds, double processSeconds, long frames, double ans
 
   /** A trial that has speeds but no answer, since its side gives none or is checked elsewhere. */
   static Trial ofSpeeds(double[] speeds, long frames) {
-    return new Trial(Arrays.stream(speeds).boxed().toList(), Double.NaN, frames, Double.NaN);
+    return new Trial(
+        Arrays.stream(speeds).boxed().toList(), Double.NaN, Double.NaN, frames, Double.NaN);
   }
 
   static Trial ofWorker(List<String> command) {
-    ProcessBuilder program =
-        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+    return ofWorker(new ProcessBuilder(command));
+  }
+
+  static Trial ofWorker(ProcessBuilder program) {
+    program.redirectError(ProcessBuilder.Redirect.INHERIT);
     return of(System.nanoTime(), Programs.start(program), program);
   }
 
@@ -53,7 +63,7 @@ record Trial(List<Double> speeds, double processSeconds, long frames, double ans
         input.println();
       }
       Trial trial = of(System.nanoTime(), process, program);
-      return new Trial(trial.speeds, Double.NaN, trial.frames, trial.answer);
+      return new Trial(trial.speeds, Double.NaN, trial.firstRunSeconds, trial.frames, trial.answer);
     };
   }
 
@@ -79,6 +89,7 @@ record Trial(List<Double> speeds, double processSeconds, long frames, double ans
             .map(run -> Long.parseLong(run[2]) / Double.parseDouble(run[1]))
             .toList(),
         processSeconds,
+        Double.parseDouble(results.get(0)[1]),
         Long.parseLong(last[2]),
         Double.parseDouble(last[3]));
   }
@@ -101,11 +112,15 @@ record Trial(List<Double> speeds, double processSeconds, long frames, double ans
 
   /** The same speeds, to be compared as if the side had given this answer over these frames. */
   Trial withAnswer(long frameCount, double meanScore) {
-    return new Trial(speeds, processSeconds, frameCount, meanScore);
+    return new Trial(speeds, processSeconds, firstRunSeconds, frameCount, meanScore);
   }
 
   double speed() {
     return median(speeds);
+  }
+
+  double firstRunExtraSeconds() {
+    return firstRunSeconds - frames / speed();
   }
 
   @Override

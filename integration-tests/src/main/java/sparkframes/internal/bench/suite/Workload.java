@@ -28,9 +28,21 @@ record Workload(String name, boolean needsGpu, String description, Consumer<Benc
             true,
             "convert, resize to 224, blur, mean; 1080p H.264",
             it -> it.framesAgainstNvdec(Seed.REFERENCE)),
-        query("frames-hevc", true, "the same on HEVC", it -> it.framesAgainstNvdec(Seed.HEVC)),
+        new Workload(
+            "frames-pynv",
+            true,
+            "convert, resize to 224, mean; 1080p H.264, against PyNvVideoCodec",
+            bench -> new TrainingComparisons(bench).framesAgainstPyNvVideoCodec()),
+        query(
+            "frames-hevc",
+            true,
+            "the frames workload on HEVC",
+            it -> it.framesAgainstNvdec(Seed.HEVC)),
         openCv(
-            "frames-opencv", true, "the same on H.264, against OpenCV", OpenCvComparisons::frames),
+            "frames-opencv",
+            true,
+            "the frames workload, against OpenCV",
+            OpenCvComparisons::frames),
         new Workload(
             "av1",
             false,
@@ -97,6 +109,11 @@ record Workload(String name, boolean needsGpu, String description, Consumer<Benc
             "each 1080p shot to VMAF 93 with SVT-AV1, against FFmpeg and libvmaf",
             bench -> new EncodingComparisons(bench).searchAgainstFfmpeg()),
         query("start-up", false, "the quality command on a 2-second clip", Comparisons::startUp),
+        new Workload(
+            "first-query",
+            true,
+            "a new Spark's first run of 19,200 frames, beside its second",
+            bench -> new FirstQueryComparison(bench).againstEarlierRelease()),
         new Workload(
             "vmaf-resident",
             true,

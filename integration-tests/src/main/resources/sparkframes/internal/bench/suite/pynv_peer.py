@@ -3,7 +3,8 @@
 Threads share one CUDA context, and each keeps its stream and its decoder from file to file. Frames
 never leave the GPU. The runs begin when a line arrives on standard input.
 
-Usage: pynv_peer.py FOLDER WARM_RUNS vit
+Usage: pynv_peer.py FOLDER WARM_RUNS frames
+       pynv_peer.py FOLDER WARM_RUNS vit
        pynv_peer.py FOLDER WARM_RUNS clips INDEX,INDEX,... [INDEX,INDEX,... ...]
 """
 
@@ -61,18 +62,26 @@ def resized(frames: list[Any]) -> torch.Tensor:
     return torch.nn.functional.interpolate(pictures, size, mode="bilinear", antialias=True)
 
 
+def reds_of(pictures: torch.Tensor) -> torch.Tensor:
+    return pictures[:, 0].mean(dim=(1, 2), dtype=torch.float32)
+
+
 def reds_of_clips(path: str, clips: list[list[int]]) -> Iterator[torch.Tensor]:
     decoder = decoder_for(path, nvc.SimpleDecoder)
     for indices in clips:
-        clip = resized(decoder.get_batch_frames_by_index(indices))
-        yield clip[:, 0].mean(dim=(1, 2), dtype=torch.float32)
+        yield reds_of(resized(decoder.get_batch_frames_by_index(indices)))
+
+
+def all_resized(path: str) -> Iterator[torch.Tensor]:
+    decoder = decoder_for(path, nvc.ThreadedDecoder, buffer_size=3 * DECODED_BATCH)
+    while frames := decoder.get_batch_frames(DECODED_BATCH):
+        yield resized(frames)
 
 
 def reds_from_model(path: str, embed: Callable[[Any], Any]) -> Iterator[torch.Tensor]:
-    decoder = decoder_for(path, nvc.ThreadedDecoder, buffer_size=3 * DECODED_BATCH)
     held: list[torch.Tensor] = []
-    while frames := decoder.get_batch_frames(DECODED_BATCH):
-        held.append(resized(frames))
+    for pictures in all_resized(path):
+        held.append(pictures)
         if sum(map(len, held)) >= vit.BATCH:
             yield embed(torch.cat(held))[:, -1]
             held.clear()
@@ -92,7 +101,12 @@ def main(folder: str, warm_runs: str, workload: str, *indices: str) -> None:
 
     def work(path: str) -> torch.Tensor:
         with torch.inference_mode():
-            reds = reds_from_model(path, embed) if embed else reds_of_clips(path, clips)
+            if embed:
+                reds = reds_from_model(path, embed)
+            elif clips:
+                reds = reds_of_clips(path, clips)
+            else:
+                reds = map(reds_of, all_resized(path))
             return torch.cat(list(reds)).cpu()
 
     paths = [str(path) for path in Path(folder).iterdir()]

@@ -29,7 +29,8 @@ class BenchTest {
   void makeBench() {
     Clips clips = new Clips(folder, folder, null);
     Benchmarks.Request request =
-        new Benchmarks.Request(List.of(), null, folder, 1, 3, false, Map.of(), FramesConf.DEFAULTS);
+        new Benchmarks.Request(
+            List.of(), null, folder, null, 1, 3, false, Map.of(), FramesConf.DEFAULTS);
     bench = new Bench(clips, request, new PrintWriter(printed));
   }
 
@@ -44,6 +45,7 @@ class BenchTest {
       value = {
         "2 | no benchmark named quick | bench~quick",
         "2 | --runs must be at least 1 | bench~start-up~--runs~0",
+        "2 | --earlier names no file | bench~first-query~--earlier~DIR/gone.jar",
         "1 | gone.mp4 does not exist | bench~start-up~--footage~DIR/gone.mp4",
         "1 | --footage must name a video | bench~start-up~--footage~DIR/text.mp4",
         "1 | --footage must name a video | bench~start-up~--footage~DIR",
@@ -73,8 +75,8 @@ class BenchTest {
   @Test
   void sidesThatAgreeGetTheRatioOfTheirMedians() {
     bench.compare(
-        new Trial(List.of(10.0, 90.0, 30.0), 1, 240, 50),
-        new Trial(List.of(20.0, 1.0, 21.0), 1, 240, 50.05),
+        new Trial(List.of(10.0, 90.0, 30.0), 1, 1, 240, 50),
+        new Trial(List.of(20.0, 1.0, 21.0), 1, 1, 240, 50.05),
         0.1);
     assertThat(printed.toString()).contains("50.00000 and 50.05000", "1.50 x");
   }
@@ -119,6 +121,6 @@ class BenchTest {
   }
 
   private static Trial trial(int frames, double answer) {
-    return new Trial(List.of(1.0), 1, frames, answer);
+    return new Trial(List.of(1.0), 1, 1, frames, answer);
   }
 }

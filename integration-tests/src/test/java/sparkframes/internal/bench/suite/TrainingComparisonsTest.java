@@ -36,7 +36,7 @@ class TrainingComparisonsTest {
   void aWaitingWorkerRunsOnceItIsAsked() {
     String script = "read line && echo result 9 8 0.5 && echo result 2 8 0.5";
     assertThat(Trial.ofWaitingWorker(List.of("sh", "-c", script)).get())
-        .isEqualTo(new Trial(List.of(4.0), Double.NaN, 8, 0.5));
+        .isEqualTo(new Trial(List.of(4.0), Double.NaN, 9, 8, 0.5));
   }
 
   @Test

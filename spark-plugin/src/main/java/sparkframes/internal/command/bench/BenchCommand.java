@@ -1,6 +1,7 @@
 package sparkframes.internal.command.bench;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -52,6 +53,12 @@ public final class BenchCommand implements Callable<Integer> {
       description = "Keep the encoded clips here, and use those that are already there.")
   private @Nullable Path clips;
 
+  @Option(
+      names = "--earlier",
+      paramLabel = "JAR",
+      description = "The plugin jar of an earlier release, which first-query compares with.")
+  private @Nullable Path earlier;
+
   @Option(names = "--seconds", paramLabel = "S", description = "Work for one run. Default: 10.")
   private double seconds = 10;
 
@@ -79,11 +86,15 @@ public final class BenchCommand implements Callable<Integer> {
       throw new ParameterException(
           spec.commandLine(), "--runs must be at least 1, and --seconds above 0 and at most 600");
     }
+    if (earlier != null && !Files.isRegularFile(earlier)) {
+      throw new ParameterException(spec.commandLine(), "--earlier names no file: " + earlier);
+    }
     benchmarks.run(
         new Benchmarks.Request(
             names.isEmpty() ? benchmarks.names() : names,
             footage,
             clips,
+            earlier,
             seconds,
             runs,
             showsCounters,

@@ -23,6 +23,7 @@ public interface Benchmarks {
       List<String> names,
       @Nullable Path footage,
       @Nullable Path clips,
+      @Nullable Path earlier,
       double seconds,
       int runs,
       boolean showsCounters,
