@@ -5,12 +5,29 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import sparkframes.internal.gpu.Gpu;
 import sparkframes.internal.memory.Resource;
+import sparkframes.internal.memory.Scope;
 import sparkframes.internal.nvdec.Nvdec;
 
 /** Counts the decode threads of all this executor's readers that use one GPU's NVDEC engines. */
 final class EngineLoad {
   /** One thread can keep an engine busy, but a few threads are always waiting on a full queue. */
   private static final int SPARE_THREADS = 2;
+
+  /** With fewer threads than this for each, some engines wait now and then. */
+  private static final int BEST_THREADS_PER_ENGINE = 2;
+
+  /** Two of FFmpeg's threads use their cores best. Four let a thread return to NVDEC sooner. */
+  private static final int FEW_CORES = 2;
+
+  private static final int MANY_CORES = 4;
+
+  /** Cores that one thread decodes on. Closing it returns the thread to the engines. */
+  record Loan(int cores, Scope held) implements Resource {
+    @Override
+    public void close() {
+      held.close();
+    }
+  }
 
   private final Nvdec nvdec;
   private final SpareCores cores;
@@ -51,23 +68,23 @@ final class EngineLoad {
   }
 
   /**
-   * Lends a thread so many idle cores until the result is closed. Empty unless the other threads
-   * keep the engines busy, which they do not where the tasks are slower than NVDEC.
+   * Lends a thread idle cores. Empty unless the other threads keep the engines busy, which they do
+   * not where the tasks are slower than NVDEC.
    */
-  synchronized Optional<Resource> moveToCores(int coreCount) {
-    int feeding = threads.get() - onCores.get() - waitingForTasks.get();
-    if (feeding <= nvdec.engineCount() + SPARE_THREADS) {
+  synchronized Optional<Loan> moveToCores() {
+    int others = threads.get() - onCores.get() - waitingForTasks.get() - 1;
+    if (others < nvdec.engineCount() + SPARE_THREADS) {
       return Optional.empty();
     }
+    int count = others >= BEST_THREADS_PER_ENGINE * nvdec.engineCount() ? FEW_CORES : MANY_CORES;
     return cores
-        .borrow(coreCount)
+        .borrow(count)
         .map(
-            loan -> {
-              Resource moved = countIn(onCores);
-              return () -> {
-                moved.close();
-                loan.close();
-              };
+            borrowed -> {
+              Scope held = new Scope();
+              held.own(borrowed);
+              held.own(countIn(onCores));
+              return new Loan(count, held);
             });
   }
 

@@ -5,7 +5,6 @@ import org.jspecify.annotations.Nullable;
 import sparkframes.internal.bitstream.PacketInfo;
 import sparkframes.internal.demux.Packet;
 import sparkframes.internal.gpu.GpuStream;
-import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.value.Frame;
 
@@ -16,9 +15,6 @@ import sparkframes.internal.value.Frame;
 final class SpareCorePictures implements PictureDecoder {
   /** For fewer pixels than this, opening FFmpeg's decoder costs more than NVDEC is spared. */
   private static final long LEAST_PIXELS = 20_000_000;
-
-  /** More of FFmpeg's threads would mostly wait for each other within one GOP. */
-  private static final int THREADS = 2;
 
   private static final int PICTURES_TO_KNOW_PACE = 8;
 
@@ -31,14 +27,15 @@ final class SpareCorePictures implements PictureDecoder {
   private final long startedAt = System.nanoTime();
   private int sentPictures;
 
-  private SpareCorePictures(ReadContext context, GpuStream stream, long pixels, Resource cores) {
+  private SpareCorePictures(
+      ReadContext context, GpuStream stream, long pixels, EngineLoad.Loan loan) {
     this.stream = stream;
     engines = context.policy().engines().orElseThrow();
     rangePixels = pixels;
     rangePictures = pixels / context.firstFormat().width() / context.firstFormat().height();
     try (Scope onFailure = new Scope()) {
-      onFailure.own(owned).own(cores);
-      software = owned.own(new SoftwarePictures(context, THREADS));
+      onFailure.own(owned).own(loan);
+      software = owned.own(new SoftwarePictures(context, loan.cores()));
       onFailure.keepAll();
     }
   }
@@ -51,8 +48,8 @@ final class SpareCorePictures implements PictureDecoder {
         .policy()
         .engines()
         .filter(engines -> context.policy().sharesWithCores() && pixels >= LEAST_PIXELS)
-        .flatMap(engines -> engines.moveToCores(THREADS))
-        .map(cores -> new SpareCorePictures(context, stream, pixels, cores));
+        .flatMap(EngineLoad::moveToCores)
+        .map(loan -> new SpareCorePictures(context, stream, pixels, loan));
   }
 
   @Override
