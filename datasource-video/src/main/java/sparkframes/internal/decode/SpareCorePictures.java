@@ -18,7 +18,10 @@ final class SpareCorePictures implements PictureDecoder {
 
   private static final int PICTURES_TO_KNOW_PACE = 8;
 
-  private final Scope owned = new Scope();
+  /** H.264 keeps up to 17 pictures, and each of FFmpeg's threads works on one more. */
+  private static final int MOST_FRAMES_IN_DECODER = 21;
+
+  private final Scope owned;
   private final EngineLoad engines;
   private final GpuStream stream;
   private final SoftwarePictures software;
@@ -28,28 +31,35 @@ final class SpareCorePictures implements PictureDecoder {
   private int sentPictures;
 
   private SpareCorePictures(
-      ReadContext context, GpuStream stream, long pixels, EngineLoad.Loan loan) {
+      ReadContext context, GpuStream stream, long pixels, int threads, Scope loans) {
     this.stream = stream;
     engines = context.policy().engines().orElseThrow();
     rangePixels = pixels;
     rangePictures = pixels / context.firstFormat().width() / context.firstFormat().height();
-    try (Scope onFailure = new Scope()) {
-      onFailure.own(owned).own(loan);
-      software = owned.own(new SoftwarePictures(context, loan.cores()));
-      onFailure.keepAll();
-    }
+    owned = loans;
+    software = owned.own(new SoftwarePictures(context, threads));
   }
 
-  /** Empty unless the range may leave NVDEC, NVDEC can spare the thread, and cores are idle. */
+  /** Empty unless the range may leave NVDEC, NVDEC can spare the thread, and the host has room. */
   static Optional<PictureDecoder> openIfItHelps(
       ReadContext context, GpuStream stream, DecodeRange range) {
     long pixels = range.pixels(context.index());
-    return context
-        .policy()
-        .engines()
-        .filter(engines -> context.policy().sharesWithCores() && pixels >= LEAST_PIXELS)
-        .flatMap(EngineLoad::moveToCores)
-        .map(loan -> new SpareCorePictures(context, stream, pixels, loan));
+    if (!context.policy().sharesWithCores() || pixels < LEAST_PIXELS) {
+      return Optional.empty();
+    }
+    try (Scope unlessOpened = new Scope()) {
+      Scope loans = unlessOpened.own(new Scope());
+      Optional<PictureDecoder> opened =
+          context
+              .workspace()
+              .borrowHost((long) MOST_FRAMES_IN_DECODER * context.firstFormat().sizeBytes())
+              .map(loans::own)
+              .flatMap(memory -> context.policy().engines().orElseThrow().moveToCores())
+              .map(loans::own)
+              .map(loan -> new SpareCorePictures(context, stream, pixels, loan.cores(), loans));
+      opened.ifPresent(decoder -> unlessOpened.keepAll());
+      return opened;
+    }
   }
 
   @Override

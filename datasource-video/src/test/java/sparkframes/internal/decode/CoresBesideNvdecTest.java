@@ -112,10 +112,17 @@ class CoresBesideNvdecTest {
   }
 
   @Test
-  void withoutHostMemoryNvdecTakesTheRangeBack() {
+  void aDecoderThatWouldPassTheHostsCapIsNotOpened() {
+    openWithBusyEngines(TestDevice.EMULATED, FramesConf.DEFAULTS.with(Settings.HOST_MEMORY, "5m"));
+    assertNvdecDecodesAlone(clip);
+  }
+
+  @Test
+  void whenHostMemoryRunsOutNvdecTakesTheRangeBack() {
     FramesConf conf =
-        FramesConf.DEFAULTS.with(Settings.PINNED_MEMORY, "1").with(Settings.HOST_MEMORY, "100k");
+        FramesConf.DEFAULTS.with(Settings.PINNED_MEMORY, "1").with(Settings.HOST_MEMORY, "16m");
     openWithBusyEngines(TestDevice.EMULATED, conf);
+    onMeasuring = () -> owned.own(rig.workspace.allocateHost((16 << 20) - 1000));
     Video video = rig.open(clip);
     int count = 0;
     try (VideoReader reader = rig.reader(video, video.all().within(0, GOP), Rig.AS_STORED)) {

@@ -122,6 +122,12 @@ final class LeasedWorkspace implements Workspace {
   }
 
   @Override
+  public Optional<Resource> borrowHost(long sizeBytes) {
+    hostAccount.enterWithoutWaiting();
+    return hostAccount.borrow(sizeBytes);
+  }
+
+  @Override
   public long mostReservable() {
     return lease().map(DeviceLease::mostReservable).orElse(Long.MAX_VALUE);
   }

@@ -39,6 +39,9 @@ public interface Workspace extends Resource {
   /** Sets aside memory that a reader can do without, if no other task needs it. It never waits. */
   Optional<Resource> borrowDevice(long sizeBytes);
 
+  /** The same for host memory that a library allocates by itself, in a task that has a GPU. */
+  Optional<Resource> borrowHost(long sizeBytes);
+
   /** The largest reservation that leaves functions room under the cap; no limit on the CPU. */
   long mostReservable();
 
