@@ -221,7 +221,8 @@ public final class SoftwareDecoder implements Resource {
         if (decodesAlpha && packet != null && (packet.flags() & AV_PKT_FLAG_KEY) != 0) {
           frame.flags(frame.flags() | AVFrame.AV_FRAME_FLAG_KEY);
         }
-        if (!dropsPicture) {
+        // With threads, the picture that failed may follow its error, and bear no mark.
+        if (!dropsPicture && (error == null || context.thread_count() == 1)) {
           pictures.accept(picture);
         }
       } finally {

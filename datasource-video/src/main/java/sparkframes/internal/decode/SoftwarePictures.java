@@ -13,6 +13,7 @@ import sparkframes.internal.codec.PictureHeader;
 import sparkframes.internal.codec.SoftwareDecoder;
 import sparkframes.internal.codec.SoftwarePicture;
 import sparkframes.internal.demux.Packet;
+import sparkframes.internal.ffmpeg.FfmpegErrors;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.value.Frame;
 import sparkframes.internal.value.FrameFormat;
@@ -35,6 +36,7 @@ final class SoftwarePictures implements PictureDecoder {
   private final ReadContext context;
   private final SoftwareDecoder decoder;
   private final int threads;
+  private final long earlierConcealments = FfmpegErrors.concealments();
   private boolean closed;
 
   SoftwarePictures(ReadContext context, int threads) {
@@ -113,10 +115,19 @@ final class SoftwarePictures implements PictureDecoder {
   private Consumer<SoftwarePicture> byPacket(Pictures pictures) {
     return picture -> {
       context.counters().increment(Counter.FRAMES_SOFTWARE);
-      boolean damaged = picture.isDamaged();
+      boolean damaged = picture.isDamaged() || mayLackItsMark();
       boolean copies = !damaged && pictures.wants(picture.pts());
       pictures.accept(picture.pts(), copies ? copy(picture) : null, damaged);
     };
+  }
+
+  /**
+   * One of FFmpeg's threads can copy a picture's flags before another has marked it as repaired.
+   * The repair is logged before the picture comes out, though. Another decoder's repair is a false
+   * alarm, which only has a GOP decoded again.
+   */
+  private boolean mayLackItsMark() {
+    return threads > 1 && FfmpegErrors.concealments() != earlierConcealments;
   }
 
   @Override

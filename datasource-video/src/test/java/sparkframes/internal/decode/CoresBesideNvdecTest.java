@@ -3,11 +3,13 @@ package sparkframes.internal.decode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -25,6 +27,7 @@ import sparkframes.internal.decode.Rig.Video;
 import sparkframes.internal.device.CudaDriver;
 import sparkframes.internal.gpu.Gpu;
 import sparkframes.internal.index.FrameSelection;
+import sparkframes.internal.index.PacketTable;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.runtime.FramesRuntime;
 import sparkframes.internal.workspace.Counter;
@@ -122,7 +125,7 @@ class CoresBesideNvdecTest {
     FramesConf conf =
         FramesConf.DEFAULTS.with(Settings.PINNED_MEMORY, "1").with(Settings.HOST_MEMORY, "16m");
     openWithBusyEngines(TestDevice.EMULATED, conf);
-    onMeasuring = () -> owned.own(rig.workspace.allocateHost((16 << 20) - 1000));
+    onMeasuring = () -> owned.own(rig.workspace.allocateHost((9 << 20) - 1000));
     Video video = rig.open(clip);
     int count = 0;
     try (VideoReader reader = rig.reader(video, video.all().within(0, GOP), Rig.AS_STORED)) {
@@ -138,21 +141,24 @@ class CoresBesideNvdecTest {
 
   @ParameterizedTest
   @CsvSource({"EMULATED, 2", "CUDA, 40"})
-  void damageGetsTheSameVerdict(TestDevice device, int copies) throws IOException {
+  void damageGetsTheSameVerdict(TestDevice device, int copies) {
     openWithBusyEngines(device, FramesConf.DEFAULTS);
-    int damaged = 0;
-    for (int seed = 0; seed < copies; seed++) {
-      Video video = rig.open(overwritten(seed));
-      FrameSelection sparse = video.all().within(0, 2 * GOP).every(11);
-      idleCores = 0;
-      Result onNvdec = rig.read(video, sparse, Rig.AS_STORED);
-      idleCores = 16;
-      long uploadedBefore = rig.count(Counter.BYTES_UPLOADED);
-      assertThat(rig.read(video, sparse, Rig.AS_STORED)).as("seed %d", seed).isEqualTo(onNvdec);
-      assertThat(rig.count(Counter.BYTES_UPLOADED)).isGreaterThan(uploadedBefore);
-      damaged += onNvdec.damage().size();
-    }
-    assertThat(damaged).isPositive();
+    PacketTable packets = rig.open(clip).index().packets();
+    assertSameVerdicts(copies, seed -> overwritten(clip, packets.position(40 + seed) + 20, seed));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"EMULATED, 3", "CUDA, 30"})
+  void damageAtTheEndOfARangeGetsTheSameVerdict(TestDevice device, int copies) {
+    Path sound = withBFrames(device + "-sound.mp4", "b-pyramid=normal");
+    openWithBusyEngines(device, FramesConf.DEFAULTS);
+    PacketTable packets = rig.open(sound).index().packets();
+    assertSameVerdicts(
+        copies,
+        seed -> {
+          int packet = GOP - 1 - seed % 5;
+          return overwritten(sound, packets.position(packet) + packets.sizeBytes(packet) / 3, seed);
+        });
   }
 
   @ParameterizedTest
@@ -164,13 +170,8 @@ class CoresBesideNvdecTest {
     "CUDA, bff=1"
   })
   void streamsWithBFramesGiveFfmpegsFrames(TestDevice device, String option) {
-    FfmpegProgram.assumePresent(folder);
+    Path file = withBFrames(device + option + ".mp4", option);
     openWithBusyEngines(device, FramesConf.DEFAULTS);
-    Path file = folder.resolve(device + option + ".mp4");
-    FfmpegProgram.run(
-        folder,
-        "ff -i clip.mp4 -c:v libx264 -preset veryfast -x264-params keyint=%d:scenecut=0:%s %s"
-            .formatted(GOP, option, file.getFileName()));
     assertThat(rig.read(rig.open(file)))
         .isEqualTo(new Result(PlainDecode.of(Rig.source(file)), List.of()));
     assertThat(rig.count(Counter.FRAMES_SOFTWARE)).isGreaterThanOrEqualTo(GOP);
@@ -213,14 +214,41 @@ class CoresBesideNvdecTest {
     return rig.read(video, video.all().within(0, GOP), Rig.AS_STORED).frames();
   }
 
-  /** A copy of the clip with 64 bytes overwritten in the middle of its first GOP. */
-  private static Path overwritten(int seed) throws IOException {
-    byte[] bytes = Files.readAllBytes(clip);
-    Random random = new Random(seed);
-    byte[] noise = new byte[64];
-    random.nextBytes(noise);
-    int position = bytes.length / 8 + random.nextInt(bytes.length / 8);
-    System.arraycopy(noise, 0, bytes, position, noise.length);
-    return Files.write(folder.resolve("damaged-" + seed + ".mp4"), bytes);
+  private void assertSameVerdicts(int copies, IntFunction<Path> damagedCopy) {
+    int reports = 0;
+    for (int seed = 0; seed < copies; seed++) {
+      Video video = rig.open(damagedCopy.apply(seed));
+      FrameSelection some = video.all().within(0, GOP).filter(it -> it == 0 || it >= GOP - 6);
+      idleCores = 0;
+      Result onNvdec = rig.read(video, some, Rig.AS_STORED);
+      idleCores = 16;
+      long uploadedBefore = rig.count(Counter.BYTES_UPLOADED);
+      assertThat(rig.read(video, some, Rig.AS_STORED)).as("seed %d", seed).isEqualTo(onNvdec);
+      assertThat(rig.count(Counter.BYTES_UPLOADED)).isGreaterThan(uploadedBefore);
+      reports += onNvdec.damage().size();
+    }
+    assertThat(reports).isPositive();
+  }
+
+  private static Path withBFrames(String name, String option) {
+    FfmpegProgram.assumePresent(folder);
+    String parameters = "keyint=%d:scenecut=0:b-adapt=0:%s".formatted(GOP, option);
+    FfmpegProgram.run(
+        folder,
+        "ff -i clip.mp4 -c:v libx264 -preset veryfast -crf 12 -x264-params %s %s"
+            .formatted(parameters, name));
+    return folder.resolve(name);
+  }
+
+  private static Path overwritten(Path sound, long position, int seed) {
+    byte[] noise = new byte[32];
+    new Random(seed).nextBytes(noise);
+    try {
+      byte[] bytes = Files.readAllBytes(sound);
+      System.arraycopy(noise, 0, bytes, (int) position, noise.length);
+      return Files.write(Files.createTempFile(folder, "damaged-", ".mp4"), bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

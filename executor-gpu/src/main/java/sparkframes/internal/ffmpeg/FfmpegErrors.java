@@ -5,12 +5,14 @@ import static org.bytedeco.ffmpeg.global.avutil.AVERROR_EAGAIN;
 import static org.bytedeco.ffmpeg.global.avutil.AVERROR_ENOMEM;
 import static org.bytedeco.ffmpeg.global.avutil.AVERROR_EOF;
 import static org.bytedeco.ffmpeg.global.avutil.AV_LOG_ERROR;
+import static org.bytedeco.ffmpeg.global.avutil.AV_LOG_INFO;
 import static org.bytedeco.ffmpeg.global.avutil.av_log_set_level;
 import static org.bytedeco.ffmpeg.global.avutil.av_strerror;
 import static org.bytedeco.ffmpeg.global.avutil.setLogCallback;
 
 import com.sun.jna.Native;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.bytedeco.ffmpeg.avutil.LogCallback;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Pointer;
@@ -24,6 +26,7 @@ import sparkframes.internal.error.FramesException;
  */
 public final class FfmpegErrors {
   private static final ThreadLocal<@Nullable String> FIRST_ERROR = new ThreadLocal<>();
+  private static final AtomicLong CONCEALMENTS = new AtomicLong();
 
   /** A class of its own, because making a callback loads FFmpeg. */
   private static final class LogCapture {
@@ -33,6 +36,8 @@ public final class FfmpegErrors {
           public void call(int level, BytePointer line) {
             if (level <= AV_LOG_ERROR && FIRST_ERROR.get() == null) {
               FIRST_ERROR.set(line.getString(UTF_8));
+            } else if (level == AV_LOG_INFO && line.getString(UTF_8).contains("concealing ")) {
+              CONCEALMENTS.incrementAndGet();
             }
           }
         }.retainReference();
@@ -53,6 +58,11 @@ public final class FfmpegErrors {
     }
     clearLog();
     return Optional.of(line.replaceAll("^(\\[[^]]*] )+|[.!\\s]+$", "").replaceAll("\\p{Cc}", " "));
+  }
+
+  /** How many pictures all decoders of this process have said that they had to repair. */
+  public static long concealments() {
+    return CONCEALMENTS.get();
   }
 
   /** Why a call failed: what FFmpeg logged, or else the meaning of its status. */
@@ -90,7 +100,7 @@ public final class FfmpegErrors {
   }
 
   static void captureLog() {
-    av_log_set_level(AV_LOG_ERROR);
+    av_log_set_level(AV_LOG_INFO);
     setLogCallback(LogCapture.CALLBACK);
   }
 
