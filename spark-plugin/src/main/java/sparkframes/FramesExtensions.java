@@ -6,6 +6,7 @@ import scala.runtime.BoxedUnit;
 import sparkframes.internal.plan.FrameFiles;
 import sparkframes.internal.plan.LiftFrameCalls;
 import sparkframes.internal.plan.PlanFrameOperators;
+import sparkframes.internal.plan.PreloadForFrameCalls;
 import sparkframes.internal.sql.SqlFunctions;
 import sparkframes.internal.sql.ValueLabels;
 import sparkframes.internal.table.quality.ExpandQuality;
@@ -29,6 +30,7 @@ public final class FramesExtensions implements SparkSessionExtensionsProvider {
     extensions.injectQueryStagePrepRule(session -> new PlanFrameOperators());
     extensions.injectColumnar(session -> PlanFrameOperators.columnar());
     extensions.injectOptimizerRule(unused -> new ExpandQuality());
+    extensions.injectOptimizerRule(unused -> new PreloadForFrameCalls());
     extensions.injectPostHocResolutionRule(session -> new PlanVideoWrites());
     extensions.injectOptimizerRule(unused -> new ValueLabels());
     OverwriteCheck.injectInto(extensions);

@@ -51,8 +51,9 @@ public final class FramesPlugin implements SparkPlugin {
         // Parquet otherwise buffers 100 rows before it looks at their size. Batch writes of frames
         // get stricter options from the planner; this covers streaming sinks too.
         context.hadoopConfiguration().setIfUnset("parquet.page.size.row.check.min", "1");
-        // In cluster mode the driver has a tight container, whatever cores the machine has.
-        if (context.deployMode().equals("client")) {
+        // A driver that the cluster starts has a tight container, whatever cores the machine has.
+        if (context.deployMode().equals("client")
+            && !conf.getBoolean("spark.kubernetes.submitInDriver", false)) {
           ClassPreloading.start();
         }
         if (context.isLocal() && context.resources().isEmpty()) {

@@ -13,7 +13,7 @@ final class EngineLoad {
   /** One thread can keep an engine busy, but a few threads are always waiting on a full queue. */
   private static final int SPARE_THREADS = 2;
 
-  /** With fewer threads than this for each, some engines wait now and then. */
+  /** With fewer threads than this for each engine, some engines wait now and then. */
   private static final int BEST_THREADS_PER_ENGINE = 2;
 
   /** Two of FFmpeg's threads use their cores best. Four let a thread return to NVDEC sooner. */

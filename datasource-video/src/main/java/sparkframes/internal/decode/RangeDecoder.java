@@ -133,7 +133,7 @@ final class RangeDecoder implements Resource {
       try (PictureDecoder decoder = cores.get()) {
         var unused = attempt(range, decoder);
       } catch (FramesException e) {
-        // NVDEC needs no host memory.
+        // NVDEC takes the rest of the range, with less memory.
         if (e.code() != ErrorCode.OUT_OF_MEMORY) {
           throw e;
         }

@@ -4,6 +4,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.conf.Settings;
 import sparkframes.internal.error.ErrorCode;
@@ -25,8 +27,8 @@ final class DecoderCache implements Resource {
   private final Cuvid cuvid;
   private final Deque<CuvidDecoder> idleNewestFirst = new ArrayDeque<>();
 
-  /** The driver shares its time among those who ask at once, so each would wait for all. */
-  private final Object creating = new Object();
+  /** Decoders are created in turn, since of several created at once none is ready until all are. */
+  private final Lock creating = new ReentrantLock(true);
 
   private long created;
   private boolean closed;
@@ -45,13 +47,16 @@ final class DecoderCache implements Resource {
     if (decoder != null) {
       return decoder;
     }
-    synchronized (creating) {
+    creating.lock();
+    try {
       decoder = takeIdle(format, surfaceCount);
       if (decoder == null) {
         decoder = create(format, surfaceCount);
         counters.increment(Counter.DECODERS_CREATED);
       }
       return decoder;
+    } finally {
+      creating.unlock();
     }
   }
 
@@ -62,11 +67,14 @@ final class DecoderCache implements Resource {
       latest = idleNewestFirst.peekFirst();
     }
     while (latest != null) {
-      synchronized (creating) {
+      creating.lock();
+      try {
         if (created >= count) {
           return;
         }
         giveBack(create(latest.format(), latest.surfaceCount()));
+      } finally {
+        creating.unlock();
       }
     }
   }

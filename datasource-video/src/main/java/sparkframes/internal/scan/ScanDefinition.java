@@ -52,8 +52,10 @@ record ScanDefinition(
                     .filter(file -> matcher.acceptsFile(file.path(), file.partitionValues()))
                     .map(file -> file.readAs(table.options().scan().reading().input().format()))
                     .toList());
-    if (reader().needsDecoding(errors().onError())) {
-      int readers = Math.min(SplitSizing.slotsOf(table.spark()), plan.partitions().size());
+    if (reader().needsDecoding(errors().onError()) && request.limit() == ReadRequest.NO_LIMIT) {
+      int slots =
+          Math.min(SplitSizing.slotsOf(table.spark()), Runtime.getRuntime().availableProcessors());
+      int readers = Math.min(slots, plan.partitions().size());
       Preloading.noteReaders(conf, readers, workspace -> openFirstFrame(plan, hadoop, workspace));
     }
     return plan;

@@ -2,19 +2,24 @@ package sparkframes.internal.startup;
 
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.spark.rdd.RDDOperationScope;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import scala.Option;
 import sparkframes.internal.conf.FramesConf;
 import sparkframes.internal.conf.SessionConf;
 import sparkframes.internal.decode.DecodedFrame;
 import sparkframes.internal.decode.VideoReader;
 import sparkframes.internal.ffmpeg.FfmpegLibraries;
+import sparkframes.internal.io.Background;
 import sparkframes.internal.memory.Resource;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.nvdec.Nvdec;
-import sparkframes.internal.runtime.Workspaces;
+import sparkframes.internal.runtime.FramesRuntime;
+import sparkframes.internal.runtime.Tenant;
 import sparkframes.internal.workspace.Counter;
 import sparkframes.internal.workspace.Workspace;
 
@@ -23,13 +28,15 @@ import sparkframes.internal.workspace.Workspace;
  * first tasks. It is for a driver that runs the tasks itself.
  */
 public final class Preloading implements Resource {
+  private static final Logger LOG = LoggerFactory.getLogger(Preloading.class);
+
   /** A few tasks create their decoders as quickly as those could be created for them. */
   private static final int LEAST_READERS = 4;
 
   private static volatile @Nullable Preloading forQueries;
 
   private final Scope running = new Scope();
-  private boolean hasLoaded;
+  private volatile boolean hasLoaded;
   private boolean hasStocked;
 
   private Preloading() {}
@@ -51,10 +58,10 @@ public final class Preloading implements Resource {
     return preloading;
   }
 
-  /** Notes that the active session is analysing a call of a frame function. */
-  public static void noteFrameFunction() {
+  /** Notes that the active session is about to run a query. */
+  public static void noteQuery(BooleanSupplier callsFrameFunction) {
     Preloading preloading = forQueries;
-    if (preloading != null) {
+    if (preloading != null && !preloading.hasLoaded && callsFrameFunction.getAsBoolean()) {
       preloading.load(SessionConf.current());
     }
   }
@@ -71,8 +78,9 @@ public final class Preloading implements Resource {
   private synchronized void load(FramesConf conf) {
     if (!hasLoaded) {
       hasLoaded = true;
+      FramesRuntime runtime = FramesRuntime.current();
       inBackground(() -> loadFfmpeg(conf));
-      inBackground(() -> openGpu(conf));
+      inBackground(() -> openGpu(runtime, conf));
       inBackground(Preloading::warmUpJson);
     }
   }
@@ -81,7 +89,10 @@ public final class Preloading implements Resource {
       FramesConf conf, int count, Function<Workspace, VideoReader> sample) {
     if (!hasStocked) {
       hasStocked = true;
-      inBackground(() -> createDecoders(conf, count, sample));
+      FramesRuntime runtime = FramesRuntime.current();
+      Background stocking = inBackground(() -> createDecoders(runtime, conf, count, sample));
+      // It may be indexing a large file for a query that was cancelled.
+      running.own(stocking::interrupt);
     }
   }
 
@@ -90,8 +101,8 @@ public final class Preloading implements Resource {
     FfmpegLibraries.load();
   }
 
-  private static void openGpu(FramesConf conf) {
-    try (Workspace workspace = Workspaces.open(conf)) {
+  private static void openGpu(FramesRuntime runtime, FramesConf conf) {
+    try (Workspace workspace = runtime.open(conf, Tenant.CALLER)) {
       nvdecOf(workspace).ifPresent(Nvdec::engineCount);
     }
   }
@@ -103,8 +114,8 @@ public final class Preloading implements Resource {
 
   /** Only decoding a picture tells which decoder a stream needs. */
   private static void createDecoders(
-      FramesConf conf, int count, Function<Workspace, VideoReader> sample) {
-    try (Workspace workspace = Workspaces.open(conf)) {
+      FramesRuntime runtime, FramesConf conf, int count, Function<Workspace, VideoReader> sample) {
+    try (Workspace workspace = runtime.open(conf, Tenant.CALLER)) {
       Optional<Nvdec> nvdec = nvdecOf(workspace);
       if (nvdec.isPresent()) {
         try (VideoReader reader = sample.apply(workspace)) {
@@ -124,11 +135,20 @@ public final class Preloading implements Resource {
   }
 
   /** A step that fails will fail again in the task that needs it, which reports that. */
-  private void inBackground(Runnable step) {
-    CompletableFuture<Boolean> ending =
-        CompletableFuture.runAsync(step, job -> new Thread(job, "spark-frames-preload").start())
-            .handle((unused, failure) -> failure == null);
-    running.own(ending::join);
+  private Background inBackground(Runnable step) {
+    CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    running.own(ended::join);
+    return Background.start(
+        "spark-frames-preload",
+        () -> {
+          try {
+            step.run();
+          } catch (RuntimeException | LinkageError e) {
+            LOG.debug("Preparing for the first query failed.", e);
+          } finally {
+            ended.complete(true);
+          }
+        });
   }
 
   /** Waits for the steps, since a JVM can crash if it ends while a driver loads. */

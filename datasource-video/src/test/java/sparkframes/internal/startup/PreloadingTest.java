@@ -3,31 +3,40 @@ package sparkframes.internal.startup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import sparkframes.internal.clip.SyntheticClip;
 import sparkframes.internal.clip.SyntheticClip.Codec;
 import sparkframes.internal.conf.FramesConf;
-import sparkframes.internal.conf.Settings;
+import sparkframes.internal.decode.DecodedFrame;
 import sparkframes.internal.decode.VideoReader;
 import sparkframes.internal.index.FrameSelection;
 import sparkframes.internal.index.VideoIndex;
 import sparkframes.internal.io.ReadingOptions;
 import sparkframes.internal.io.VideoSource;
 import sparkframes.internal.memory.Scope;
+import sparkframes.internal.memory.Waits;
 import sparkframes.internal.nvdec.EmulatedNvdec;
 import sparkframes.internal.nvdec.FakeCuvid.Call;
-import sparkframes.internal.runtime.FramesRuntime;
+import sparkframes.internal.runtime.Gauges;
 import sparkframes.internal.runtime.Runtimes;
 import sparkframes.internal.workspace.Workspace;
-import sparkframes.testing.device.EmulatedKernels;
-import sparkframes.testing.device.FakeDriver;
 
+@Timeout(60)
 class PreloadingTest {
   @TempDir Path folder;
   private final Scope owned = new Scope();
+  private final EmulatedNvdec nvdec = owned.own(new EmulatedNvdec());
+
+  @BeforeEach
+  void install() {
+    owned.own(Runtimes.install(nvdec.runtime()));
+  }
 
   @AfterEach
   void close() {
@@ -35,43 +44,53 @@ class PreloadingTest {
   }
 
   @Test
-  void theGpuOpensOnlyForAFrameFunction() {
-    FakeDriver driver = new FakeDriver(new EmulatedKernels());
-    owned.own(Runtimes.install(owned.own(new FramesRuntime(driver))));
-    Preloading.startWithFirstQuery().close();
-    Preloading.noteFrameFunction();
-    assertThat(driver.opened()).isEmpty();
-
-    Preloading preloading = Preloading.startWithFirstQuery();
-    Preloading.noteFrameFunction();
-    preloading.close();
-    assertThat(driver.opened()).hasSize(1);
-  }
-
-  @Test
-  void theFirstLargeScanFindsADecoderForEachReader() {
+  void theFirstLargeScanFindsADecoderForEachReader() throws InterruptedException {
     Path clip = SyntheticClip.of(64, 48).writeTo(folder.resolve("clip.mp4"));
-    assertThat(decodersAfter(FramesConf.DEFAULTS, clip, 2, 5, 9)).isEqualTo(5);
+    assertThat(decodersAfter(clip, 2, 5, 9)).isEqualTo(5);
   }
 
   @Test
-  void noDecoderIsMadeForWhatNvdecWillNotRead() {
+  void anEarlierDecoderIsNotCopiedForAVideoThatNvdecWillNotRead() throws InterruptedException {
     Path h264 = SyntheticClip.of(64, 48).writeTo(folder.resolve("clip.mp4"));
     Path mpeg4 = SyntheticClip.of(64, 48).codec(Codec.MPEG4).writeTo(folder.resolve("clip.avi"));
-    assertThat(decodersAfter(FramesConf.DEFAULTS.with(Settings.DECODER, "software"), h264, 5))
-        .isZero();
-    assertThat(decodersAfter(FramesConf.DEFAULTS, mpeg4, 5)).isZero();
-    assertThat(decodersAfter(FramesConf.DEFAULTS, folder.resolve("gone.mp4"), 5)).isZero();
+    try (Workspace workspace = nvdec.open(FramesConf.DEFAULTS);
+        VideoReader reader = openFirstFrame(workspace, h264)) {
+      ((DecodedFrame) reader.next()).close();
+    }
+    assertThat(decodersAfter(mpeg4, 5)).isOne();
+    assertThat(decodersAfter(folder.resolve("gone.mp4"), 5)).isOne();
   }
 
-  private long decodersAfter(FramesConf conf, Path file, int... readersOfEachScan) {
-    EmulatedNvdec nvdec = owned.own(new EmulatedNvdec());
-    owned.own(Runtimes.install(nvdec.runtime()));
+  @Test
+  void closingDoesNotWaitForAStalledFile() {
     Preloading preloading = Preloading.startWithFirstQuery();
-    for (int readers : readersOfEachScan) {
-      Preloading.noteReaders(conf, readers, workspace -> openFirstFrame(workspace, file));
-    }
+    Preloading.noteReaders(
+        FramesConf.DEFAULTS,
+        5,
+        workspace -> {
+          Waits.pause(Long.MAX_VALUE);
+          return null;
+        });
     preloading.close();
+    assertThat(Gauges.read().tasks()).isZero();
+  }
+
+  private long decodersAfter(Path file, int... readersOfEachScan) throws InterruptedException {
+    owned.own(Preloading.startWithFirstQuery());
+    CountDownLatch begun = new CountDownLatch(1);
+    for (int readers : readersOfEachScan) {
+      Preloading.noteReaders(
+          FramesConf.DEFAULTS,
+          readers,
+          workspace -> {
+            begun.countDown();
+            return openFirstFrame(workspace, file);
+          });
+    }
+    begun.await();
+    while (Gauges.read().tasks() > 0) {
+      Waits.pause(5);
+    }
     return nvdec.cuvid().count(Call.CREATE_DECODER);
   }
 

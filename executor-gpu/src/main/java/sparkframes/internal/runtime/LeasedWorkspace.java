@@ -13,6 +13,7 @@ import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
 import sparkframes.internal.gpu.GpuStream;
 import sparkframes.internal.memory.Allocator;
+import sparkframes.internal.memory.BlockPool;
 import sparkframes.internal.memory.Budget;
 import sparkframes.internal.memory.Buffer;
 import sparkframes.internal.memory.Resource;
@@ -123,8 +124,12 @@ final class LeasedWorkspace implements Workspace {
 
   @Override
   public Optional<Resource> borrowHost(long sizeBytes) {
-    hostAccount.enterWithoutWaiting();
-    return hostAccount.borrow(sizeBytes);
+    BlockPool pool = runtime.hostPool();
+    // The other half of the cap is left for frames, which cannot do without.
+    boolean fits = pool.usage().heldBytes() + sizeBytes <= hostCapBytes / 2;
+    return fits && pool.charge(sizeBytes)
+        ? Optional.of(() -> pool.refund(sizeBytes))
+        : Optional.empty();
   }
 
   @Override

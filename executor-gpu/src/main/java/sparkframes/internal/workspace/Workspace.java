@@ -39,7 +39,10 @@ public interface Workspace extends Resource {
   /** Sets aside memory that a reader can do without, if no other task needs it. It never waits. */
   Optional<Resource> borrowDevice(long sizeBytes);
 
-  /** The same for host memory that a library allocates by itself, in a task that has a GPU. */
+  /**
+   * Counts memory that a library allocates toward the host's cap, until the result is closed once.
+   * Empty unless there is plenty of room. It never waits.
+   */
   Optional<Resource> borrowHost(long sizeBytes);
 
   /** The largest reservation that leaves functions room under the cap; no limit on the CPU. */

@@ -104,9 +104,9 @@ class LargeVideoTest {
     for (Counter same : List.of(Counter.CPU_FALLBACKS, Counter.ROW_BY_ROW_CALLS)) {
       assertThat(capped.metric(same)).as(same.description()).isZero();
     }
-    assertThat(capped.metric(Counter.FRAMES_SOFTWARE) > 0)
-        .as("whether frames were decoded in software")
-        .isEqualTo(free.metric(Counter.FRAMES_SOFTWARE) > 0);
+    assertThat(capped.metric(Counter.DECODER_FALLBACKS) > 0)
+        .as("whether the GPU left a file to software")
+        .isEqualTo(free.metric(Counter.DECODER_FALLBACKS) > 0);
     assertThat(Boolean.getBoolean("frames.sharedGpu") ? ownPeak : driverPeak)
         .isBetween(1L, capBytes);
     Jobs.assertNothingLive();

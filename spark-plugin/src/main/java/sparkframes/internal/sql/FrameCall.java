@@ -22,7 +22,6 @@ import sparkframes.internal.function.FrameFunction;
 import sparkframes.internal.function.Node;
 import sparkframes.internal.function.Parameter;
 import sparkframes.internal.function.Signature;
-import sparkframes.internal.startup.Preloading;
 
 /**
  * A call of a {@link FrameFunction} as a Catalyst expression, with one child for each parameter.
@@ -51,7 +50,6 @@ public final class FrameCall extends Expression implements CodegenFallback, Case
    * @param arguments resolved expressions, by position or as {@link NamedArgumentExpression}s
    */
   public static FrameCall of(FrameFunction function, List<Expression> arguments) {
-    Preloading.noteFrameFunction();
     Signature signature = function.signature();
     List<String> names = signature.parameters().stream().map(Parameter::name).toList();
     List<@Nullable Expression> given = NamedArguments.inOrder(signature.name(), names, arguments);

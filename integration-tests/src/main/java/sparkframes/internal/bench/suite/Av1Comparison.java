@@ -27,6 +27,6 @@ record Av1Comparison(Bench bench) {
     // One stream may have too little parallel work for many cores.
     Trial apart = FfmpegAlone.inProcesses(cores, SoftwareDecoder.DAV1D, file, frames, bench.runs());
     bench.show("dav1d, a process a core", apart);
-    bench.showRatio(ours.speed(), apart.speed());
+    bench.showRatio("ratio to those processes", ours.speed(), apart.speed());
   }
 }

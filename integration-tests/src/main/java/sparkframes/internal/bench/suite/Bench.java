@@ -117,7 +117,11 @@ record Bench(Clips clips, Benchmarks.Request request, PrintWriter out) {
   }
 
   void showRatio(double ours, double theirs) {
-    show("ratio", String.format(Locale.ROOT, "%.2f x", ours / theirs));
+    showRatio("ratio", ours, theirs);
+  }
+
+  void showRatio(String label, double ours, double theirs) {
+    show(label, String.format(Locale.ROOT, "%.2f x", ours / theirs));
   }
 
   /** Fails unless both sides took the same frames and gave the same answer. */

@@ -39,8 +39,11 @@ record FirstQueryComparison(Bench bench) {
     }
     Runs earlier = run("The earlier release", query, classPathWith(jar));
     bench.requireSameAnswer(ours.again.get(0), earlier.again.get(0), 1e-9);
-    bench.showRatio(medianExtra(ours.onNewMachine), medianExtra(earlier.onNewMachine));
-    bench.showRatio(medianExtra(ours.again), medianExtra(earlier.again));
+    bench.showRatio(
+        "our extra time, new machine",
+        medianExtra(ours.onNewMachine),
+        medianExtra(earlier.onNewMachine));
+    bench.showRatio("our extra time, again", medianExtra(ours.again), medianExtra(earlier.again));
   }
 
   private Runs run(String side, String query, String classPath) {
