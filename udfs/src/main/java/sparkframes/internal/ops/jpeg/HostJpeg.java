@@ -1,7 +1,6 @@
 package sparkframes.internal.ops.jpeg;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +10,9 @@ import java.util.stream.IntStream;
 public final class HostJpeg {
   /** Enough for long loops, while all the arrays still fit the second cache. */
   private static final int MAX_UNITS_AT_ONCE = 256;
+
+  private static final int MAX_TOKENS_PER_UNIT = 64 * JpegLayout.BLOCKS_PER_UNIT;
+  private static final int TOKENS_PER_RUN = 1 << 13;
 
   private static final int END_OF_BLOCK = 0x00;
   private static final int SIXTEEN_ZEROS = 0xf0;
@@ -22,6 +24,9 @@ public final class HostJpeg {
   /** A token is an index in the counts, above 16 bits that hold what follows the symbol's code. */
   private final List<int[]> tokenRuns = new ArrayList<>();
 
+  private final int[] tokens = new int[TOKENS_PER_RUN];
+  private int tokenCount;
+
   private final int[] previousDc = new int[3];
 
   private HostJpeg(JpegLayout layout) {
@@ -31,62 +36,67 @@ public final class HostJpeg {
   /** The file for the three planes of a picture, which follow each other without padding. */
   public static byte[] encode(JpegLayout layout, ByteBuffer pixels) {
     HostJpeg coder = new HostJpeg(layout);
-    coder.tokenize(pixels.slice().order(ByteOrder.LITTLE_ENDIAN));
+    coder.tokenize(pixels.slice());
     return coder.file();
   }
 
   private void tokenize(ByteBuffer pixels) {
-    int units = layout.units();
-    int rounds = (units + MAX_UNITS_AT_ONCE - 1) / MAX_UNITS_AT_ONCE;
-    int unitsAtOnce = (units + rounds - 1) / rounds;
-    JpegBlocks luma = new JpegBlocks(layout.luma, 4 * unitsAtOnce);
-    JpegBlocks chroma = new JpegBlocks(layout.chroma, 2 * unitsAtOnce);
-    int[] tokens = new int[64 * JpegLayout.BLOCKS_PER_UNIT * unitsAtOnce];
-    for (int first = 0; first < units; first += unitsAtOnce) {
-      int count = Math.min(unitsAtOnce, units - first);
-      for (int unit = first; unit < first + count; unit++) {
-        addUnit(pixels, unit, luma, chroma);
+    int across = layout.unitsAcross();
+    int down = layout.units() / across;
+    int maxRowsAtOnce = Math.max(MAX_UNITS_AT_ONCE / across, 1);
+    int rounds = (down + maxRowsAtOnce - 1) / maxRowsAtOnce;
+    int rowsAtOnce = (down + rounds - 1) / rounds;
+    JpegBlocks luma = new JpegBlocks(layout.luma, 4 * across * rowsAtOnce);
+    JpegBlocks chroma = new JpegBlocks(layout.chroma, 2 * across * rowsAtOnce);
+    JpegPlane y = new JpegPlane(pixels, 0, layout.width, layout.height, 2 * across);
+    int chromaWidth = (layout.width + 1) / 2;
+    int chromaHeight = (layout.height + 1) / 2;
+    JpegPlane u = new JpegPlane(pixels, y.end(), chromaWidth, chromaHeight, across);
+    JpegPlane v = new JpegPlane(pixels, u.end(), chromaWidth, chromaHeight, across);
+    for (int first = 0; first < down; first += rowsAtOnce) {
+      int rows = Math.min(rowsAtOnce, down - first);
+      for (int row = first; row < first + rows; row++) {
+        luma.addRow(y, 2 * row);
+        luma.addRow(y, 2 * row + 1);
+        chroma.addRow(u, row);
+        chroma.addRow(v, row);
       }
       luma.code();
       chroma.code();
-      tokenRuns.add(Arrays.copyOf(tokens, tokenizeUnits(luma, chroma, count, tokens)));
-    }
-  }
-
-  private void addUnit(ByteBuffer pixels, int unit, JpegBlocks luma, JpegBlocks chroma) {
-    int width = layout.width;
-    int height = layout.height;
-    int x = unit % layout.unitsAcross();
-    int y = unit / layout.unitsAcross();
-    for (int block = 0; block < 4; block++) {
-      luma.add(pixels, 0, width, height, 16 * x + 8 * (block % 2), 16 * y + 8 * (block / 2));
-    }
-    int chromaWidth = (width + 1) / 2;
-    int chromaHeight = (height + 1) / 2;
-    for (int plane = 0; plane < 2; plane++) {
-      int offset = width * height + plane * chromaWidth * chromaHeight;
-      chroma.add(pixels, offset, chromaWidth, chromaHeight, 8 * x, 8 * y);
-    }
-  }
-
-  private int tokenizeUnits(JpegBlocks luma, JpegBlocks chroma, int units, int[] tokens) {
-    int end = 0;
-    for (int unit = 0; unit < units; unit++) {
-      for (int block = 4 * unit; block < 4 * unit + 4; block++) {
-        end = tokenizeBlock(luma, block, 0, tokens, end);
+      for (int row = 0; row < rows; row++) {
+        tokenizeRow(luma, chroma, row);
       }
-      end = tokenizeBlock(chroma, 2 * unit, 1, tokens, end);
-      end = tokenizeBlock(chroma, 2 * unit + 1, 2, tokens, end);
     }
-    return end;
+    endRun();
   }
 
-  /** Adds at most 64 tokens, and gives their end. */
-  private int tokenizeBlock(JpegBlocks blocks, int block, int plane, int[] tokens, int start) {
+  /** A row of units is two rows of luma blocks, and a row each of U and V blocks. */
+  private void tokenizeRow(JpegBlocks luma, JpegBlocks chroma, int row) {
+    int across = layout.unitsAcross();
+    for (int unit = 0; unit < across; unit++) {
+      if (tokenCount + MAX_TOKENS_PER_UNIT > tokens.length) {
+        endRun();
+      }
+      int topLeft = 4 * across * row + 2 * unit;
+      for (int block = 0; block < 4; block++) {
+        tokenizeBlock(luma, topLeft + 2 * across * (block >> 1) + (block & 1), 0);
+      }
+      tokenizeBlock(chroma, 2 * across * row + unit, 1);
+      tokenizeBlock(chroma, 2 * across * row + across + unit, 2);
+    }
+  }
+
+  private void endRun() {
+    tokenRuns.add(Arrays.copyOf(tokens, tokenCount));
+    tokenCount = 0;
+  }
+
+  /** Adds at most 64 tokens. */
+  private void tokenizeBlock(JpegBlocks blocks, int block, int plane) {
     int[][] levels = blocks.levels;
     int dcTable = plane == 0 ? 0 : 2 * SYMBOLS;
     int acTable = dcTable + SYMBOLS;
-    int end = start;
+    int end = tokenCount;
     tokens[end++] = token(dcTable, levels[0][block] - previousDc[plane]);
     previousDc[plane] = levels[0][block];
     int previous = 0;
@@ -103,7 +113,7 @@ public final class HostJpeg {
     if (previous != 63) {
       tokens[end++] = token(acTable + END_OF_BLOCK, 0);
     }
-    return end;
+    tokenCount = end;
   }
 
   /** A symbol's low four bits say how many bits its value takes. */

@@ -1,7 +1,5 @@
 package sparkframes.internal.ops.jpeg;
 
-import java.nio.ByteBuffer;
-
 /**
  * Transforms and quantizes many 8 x 8 blocks at once, by the DCT of Arai, Agui and Nakajima. Each
  * of the 64 slots is an array over the blocks, and each step a short loop over such arrays, which
@@ -37,22 +35,12 @@ final class JpegBlocks {
     }
   }
 
-  /** Adds a block of the plane that starts at {@code offset}. Beyond its edges, they repeat. */
-  void add(ByteBuffer pixels, int offset, int width, int height, int left, int top) {
+  /** Adds a row of the plane's blocks, from the left. */
+  void addRow(JpegPlane plane, int blockRow) {
     for (int y = 0; y < 8; y++) {
-      int row = offset + Math.min(top + y, height - 1) * width;
-      long samples = 0;
-      if (left + 8 <= width) {
-        samples = pixels.getLong(row + left);
-      } else {
-        for (int x = 0; x < 8; x++) {
-          samples |= (pixels.get(row + Math.min(left + x, width - 1)) & 255L) << (8 * x);
-        }
-      }
-      packed[2 * y][count] = (int) samples;
-      packed[2 * y + 1][count] = (int) (samples >>> 32);
+      plane.readLine(8 * blockRow + y, packed[2 * y], packed[2 * y + 1], count);
     }
-    count++;
+    count += plane.blocksAcross;
   }
 
   /** Turns the blocks that were added into {@link #levels}. The next one added is block 0 again. */
