@@ -46,8 +46,9 @@ public final class HostJpeg {
     int maxRowsAtOnce = Math.max(MAX_UNITS_AT_ONCE / across, 1);
     int rounds = (down + maxRowsAtOnce - 1) / maxRowsAtOnce;
     int rowsAtOnce = (down + rounds - 1) / rounds;
-    JpegBlocks luma = new JpegBlocks(layout.luma, 4 * across * rowsAtOnce);
-    JpegBlocks chroma = new JpegBlocks(layout.chroma, 2 * across * rowsAtOnce);
+    JpegScratch scratch = JpegScratch.forUnits(across * rowsAtOnce);
+    JpegBlocks luma = scratch.luma();
+    JpegBlocks chroma = scratch.chroma();
     JpegPlane y = new JpegPlane(pixels, 0, layout.width, layout.height, 2 * across);
     int chromaWidth = (layout.width + 1) / 2;
     int chromaHeight = (layout.height + 1) / 2;
@@ -55,14 +56,14 @@ public final class HostJpeg {
     JpegPlane v = new JpegPlane(pixels, u.end(), chromaWidth, chromaHeight, across);
     for (int first = 0; first < down; first += rowsAtOnce) {
       int rows = Math.min(rowsAtOnce, down - first);
-      for (int row = first; row < first + rows; row++) {
-        luma.addRow(y, 2 * row);
-        luma.addRow(y, 2 * row + 1);
-        chroma.addRow(u, row);
-        chroma.addRow(v, row);
+      for (int row = 0; row < rows; row++) {
+        luma.readRow(y, 2 * (first + row), 4 * across * row);
+        luma.readRow(y, 2 * (first + row) + 1, 4 * across * row + 2 * across);
+        chroma.readRow(u, first + row, 2 * across * row);
+        chroma.readRow(v, first + row, 2 * across * row + across);
       }
-      luma.code();
-      chroma.code();
+      luma.code(layout.luma);
+      chroma.code(layout.chroma);
       for (int row = 0; row < rows; row++) {
         tokenizeRow(luma, chroma, row);
       }

@@ -13,20 +13,16 @@ final class JpegBlocks {
   private static final int COS_6 = 3135;
   private static final int HALF = 1 << (COSINE_BITS - 1);
 
-  private final JpegQuantizer quantizer;
-
   /** Four samples to an int, and so two ints to a row. */
   private final int[][] packed;
 
   private final int[][] slots;
   private final int[][] nonZero;
-  private int count;
 
   /** The same arrays as the slots, in zigzag order. */
   final int[][] levels = new int[64][];
 
-  JpegBlocks(JpegQuantizer quantizer, int capacity) {
-    this.quantizer = quantizer;
+  JpegBlocks(int capacity) {
     packed = new int[16][capacity];
     slots = new int[64][capacity];
     nonZero = new int[2][capacity];
@@ -35,21 +31,20 @@ final class JpegBlocks {
     }
   }
 
-  /** Adds a row of the plane's blocks, from the left. */
-  void addRow(JpegPlane plane, int blockRow) {
+  /** Reads a row of the plane's blocks, of which the leftmost becomes block {@code first}. */
+  void readRow(JpegPlane plane, int blockRow, int first) {
     for (int y = 0; y < 8; y++) {
-      plane.readLine(8 * blockRow + y, packed[2 * y], packed[2 * y + 1], count);
+      plane.readLine(8 * blockRow + y, packed[2 * y], packed[2 * y + 1], first);
     }
-    count += plane.blocksAcross;
   }
 
-  /** Turns the blocks that were added into {@link #levels}. The next one added is block 0 again. */
-  void code() {
+  /** Turns the blocks that were read into {@link #levels}. */
+  void code(JpegQuantizer quantizer) {
     for (int y = 0; y < 8; y++) {
-      for (int x = 0; x < 8; x++) {
-        unpack(packed[2 * y + x / 4], 8 * (x % 4), slots[8 * y + x]);
-      }
-      transform(8 * y, 1);
+      int row = 8 * y;
+      unpack(packed[2 * y], slots[row], slots[row + 1], slots[row + 2], slots[row + 3]);
+      unpack(packed[2 * y + 1], slots[row + 4], slots[row + 5], slots[row + 6], slots[row + 7]);
+      transform(row, 1);
     }
     for (int x = 0; x < 8; x++) {
       transform(x, 8);
@@ -59,10 +54,9 @@ final class JpegBlocks {
           levels[position],
           quantizer.reciprocals[position],
           quantizer.roundings[position],
-          quantizer.shifts[position]);
-      pushNonZero(levels[position], nonZero[position / 32]);
+          quantizer.shifts[position],
+          nonZero[position / 32]);
     }
-    count = 0;
   }
 
   /** A bit for each of a block's levels that is not 0, the first level lowest. */
@@ -79,29 +73,57 @@ final class JpegBlocks {
     int[] x5 = slots[first + 5 * stride];
     int[] x6 = slots[first + 6 * stride];
     int[] x7 = slots[first + 7 * stride];
-    butterfly(x0, x7);
-    butterfly(x1, x6);
-    butterfly(x2, x5);
-    butterfly(x3, x4);
+    butterflies(x0, x1, x6, x7);
+    butterflies(x2, x3, x4, x5);
+    evenHalf(x0, x1, x2, x3);
 
-    butterfly(x0, x3);
-    butterfly(x1, x2);
-    butterfly(x0, x1);
-    addAndScale(x2, x3);
-    butterfly(x3, x2);
-
+    // The JIT does not vectorize the odd half in fewer loops than these.
     addTo(x4, x5);
     addAndScale(x5, x6);
     addTo(x6, x7);
     rotate(x4, x6);
     butterfly(x7, x5);
-    butterfly(x5, x4);
-    butterfly(x7, x6);
+    butterflies(x5, x7, x6, x4);
   }
 
-  private static void unpack(int[] words, int shift, int[] samples) {
-    for (int i = 0; i < samples.length; i++) {
-      samples[i] = (((words[i] >> shift) & 255) - 128) << JpegQuantizer.SAMPLE_FRACTION_BITS;
+  private static void unpack(int[] words, int[] a, int[] b, int[] c, int[] d) {
+    for (int i = 0; i < words.length; i++) {
+      int word = words[i];
+      a[i] = sample(word & 255);
+      b[i] = sample((word >> 8) & 255);
+      c[i] = sample((word >> 16) & 255);
+      d[i] = sample(word >>> 24);
+    }
+  }
+
+  private static int sample(int value) {
+    return (value - 128) << JpegQuantizer.SAMPLE_FRACTION_BITS;
+  }
+
+  /** The butterflies of a with d, and of b with c. */
+  private static void butterflies(int[] a, int[] b, int[] c, int[] d) {
+    for (int i = 0; i < a.length; i++) {
+      int first = a[i];
+      int second = b[i];
+      int third = c[i];
+      int fourth = d[i];
+      a[i] = first + fourth;
+      b[i] = second + third;
+      c[i] = second - third;
+      d[i] = first - fourth;
+    }
+  }
+
+  private static void evenHalf(int[] x0, int[] x1, int[] x2, int[] x3) {
+    for (int i = 0; i < x0.length; i++) {
+      int outerSum = x0[i] + x3[i];
+      int outerDifference = x0[i] - x3[i];
+      int innerSum = x1[i] + x2[i];
+      int scaled = ((x1[i] - x2[i] + outerDifference) * COS_4 + HALF) >> COSINE_BITS;
+      x0[i] = outerSum + innerSum;
+      x1[i] = outerSum - innerSum;
+      x2[i] = outerDifference - scaled;
+      x3[i] = outerDifference + scaled;
     }
   }
 
@@ -135,17 +157,15 @@ final class JpegBlocks {
     }
   }
 
-  private static void quantize(int[] values, int reciprocal, int rounding, int shift) {
+  /** Also shifts a bit into each mask, which is set where the level is not 0. */
+  private static void quantize(int[] values, int reciprocal, int rounding, int shift, int[] masks) {
     for (int i = 0; i < values.length; i++) {
       int sign = values[i] >> 31;
       // Flipping the bits of the rounding mirrors it, for a shift that always rounds down.
-      values[i] = ((values[i] * reciprocal + (rounding ^ sign)) >> shift) - sign;
-    }
-  }
-
-  private static void pushNonZero(int[] values, int[] masks) {
-    for (int i = 0; i < values.length; i++) {
-      masks[i] = (masks[i] << 1) | ((values[i] | -values[i]) >>> 31);
+      int level = ((values[i] * reciprocal + (rounding ^ sign)) >> shift) - sign;
+      int mask = (masks[i] << 1) | ((level | -level) >>> 31);
+      values[i] = level;
+      masks[i] = mask;
     }
   }
 }

@@ -11,12 +11,11 @@ final class JpegPlane {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  final int blocksAcross;
-
   private final ByteBuffer pixels;
   private final int offset;
   private final int width;
   private final int height;
+  private final int blocksAcross;
   private final byte[] line;
 
   JpegPlane(ByteBuffer pixels, int offset, int width, int height, int blocksAcross) {

@@ -160,6 +160,9 @@ class JpegTest {
       pictures.add(Picture.random(size[0], size[1], FORMAT, 1));
       pictures.add(Picture.pattern(size[0], size[1], FORMAT, 2));
     }
+    // The CPU codes the first a row of units at a time, and the second in two unequal rounds.
+    pictures.add(Picture.pattern(4113, 17, FORMAT, 3));
+    pictures.add(Picture.pattern(275, 259, FORMAT, 4));
     pictures.add(
         Picture.of(TestFrames.format(48, 32, FORMAT), (c, x, y) -> 255 * ((x / 8 + y / 8) % 2)));
     pictures.add(Picture.of(TestFrames.format(48, 32, FORMAT), (c, x, y) -> 128));
