@@ -8,7 +8,7 @@ import static sparkframes.internal.quality.adm.AdmScale.TAP3;
 import static sparkframes.internal.quality.adm.AdmScale.half;
 
 /** {@link BandRows}, a coefficient at a time. */
-final class PlainBandRows extends BandRows {
+final class PlainBandRows extends LongBandRows {
   private static final int ONE = 1 << 15;
 
   /** The latest row of detail coefficients, indexed by frame and band. */
@@ -25,7 +25,7 @@ final class PlainBandRows extends BandRows {
   }
 
   @Override
-  void transform(int frame, int[][] fourRows, int[] approximation) {
+  public void transform(int frame, int[][] fourRows, int[] approximation) {
     int centre = scale.inputCentre();
     int downShift = scale.downShift();
     for (int x = 0; x < low.length; x++) {
@@ -57,7 +57,7 @@ final class PlainBandRows extends BandRows {
   }
 
   @Override
-  long referenceCubes(int band) {
+  public long referenceCubes(int band) {
     long squareRounding = scale.referenceSquareRounding();
     int squareShift = scale.referenceSquareShift();
     int cubeShift = scale.referenceCubeShift();
@@ -79,7 +79,7 @@ final class PlainBandRows extends BandRows {
       boolean isEnhanced =
           isAligned(reference[0][x], reference[1][x], distorted[0][x], distorted[1][x]);
       for (int band = 0; band < BANDS; band++) {
-        int restored = restored(reference[band][x], distorted[band][x], isEnhanced);
+        int restored = restored(reference[band][x], distorted[band][x], isEnhanced, gainLimit);
         parts[AdmScale.RESTORED][band][x] = restored;
         parts[AdmScale.ADDED][band][x] = (long) distorted[band][x] - restored;
       }
@@ -96,7 +96,7 @@ final class PlainBandRows extends BandRows {
   /**
    * The reference times the ratio of the two, which is taken by a 15-bit reciprocal and clamped.
    */
-  private int restored(int reference, int distorted, boolean isEnhanced) {
+  static int restored(int reference, int distorted, boolean isEnhanced, double gainLimit) {
     int size = Math.max(Math.abs(reference), 1);
     int dropped = Math.max(17 - Integer.numberOfLeadingZeros(size), 0);
     int reciprocal = (1 << 30) / ((size + (int) half(dropped)) >>> dropped);

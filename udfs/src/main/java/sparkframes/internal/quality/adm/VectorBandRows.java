@@ -19,10 +19,11 @@ import sparkframes.internal.function.VectorLoop;
 import sparkframes.internal.quality.luma.RowFilters;
 
 /**
- * {@link BandRows} with the Vector API, in lanes of 64 bits. Until they are weighed, coefficients
- * are whole numbers in doubles, in which every step here is exact. Loops run into the rows' slack.
+ * {@link BandRows} for the coarser scales, with the Vector API, in lanes of 64 bits. Until they are
+ * weighed, coefficients are whole numbers in doubles, in which every step here is exact. Loops run
+ * into the rows' slack.
  */
-final class VectorBandRows extends BandRows {
+final class VectorBandRows extends LongBandRows {
   private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
   private static final VectorSpecies<Long> LONGS = LongVector.SPECIES_PREFERRED;
   private static final int LANES = LONGS.length();
@@ -64,33 +65,13 @@ final class VectorBandRows extends BandRows {
   }
 
   @Override
-  void transform(int frame, int[][] fourRows, int[] approximation) {
+  public void transform(int frame, int[][] fourRows, int[] approximation) {
     wavelet.transform(fourRows, approximation, details[frame]);
   }
 
   @Override
-  long referenceCubes(int band) {
-    return scale.isFinest() ? exactCubes(details[0][band]) : roundedCubes(details[0][band]);
-  }
-
-  /** The finest scale's coefficients have 16 bits, so a double holds a cube. */
-  private long exactCubes(double[] detail) {
-    VectorLoop.run(
-        () -> {
-          for (int x = scoredStart; x < scoredEnd; x += LANES) {
-            DoubleVector size = DoubleVector.fromArray(DOUBLES, detail, x).abs();
-            size.mul(size)
-                .mul(size)
-                .add(WHOLE)
-                .reinterpretAsLongs()
-                .sub(WHOLE_BITS)
-                .intoArray(columns, x);
-          }
-        });
-    return scoredSum(columns);
-  }
-
-  private long roundedCubes(double[] detail) {
+  public long referenceCubes(int band) {
+    double[] detail = details[0][band];
     long squareRounding = scale.referenceSquareRounding();
     int squareShift = scale.referenceSquareShift();
     int cubeShift = scale.referenceCubeShift();
@@ -241,10 +222,7 @@ final class VectorBandRows extends BandRows {
 
   @Override
   void weigh(int band, long[] part, long[] signal, long[] neighbours, long[] extra) {
-    VectorLoop.run(
-        scale.isFinest()
-            ? () -> VectorWeighing.finest(scale, band, part, signal, neighbours, extra)
-            : () -> VectorWeighing.coarser(scale, band, part, signal, neighbours, extra));
+    VectorLoop.run(() -> VectorWeighing.coarser(scale, band, part, signal, neighbours, extra));
   }
 
   @Override
@@ -266,18 +244,15 @@ final class VectorBandRows extends BandRows {
 
   @Override
   long cubesAboveThresholds(int band, long[] signal) {
-    int thresholdShift = scale.thresholdShift(band);
     int squareShift = scale.squareShift(band);
     int cubeShift = scale.cubeShift(band);
     long[] cubes = columns;
     VectorLoop.run(
         () -> {
           for (int x = scoredStart; x < scoredEnd; x += LANES) {
-            LongVector threshold =
-                LongVector.fromArray(LONGS, thresholds, x).lanewise(LSHL, thresholdShift);
             LongVector visible =
                 LongVector.fromArray(LONGS, signal, x)
-                    .sub(threshold)
+                    .sub(LongVector.fromArray(LONGS, thresholds, x))
                     .reinterpretAsInts()
                     .max(0)
                     .reinterpretAsLongs()

@@ -1,6 +1,5 @@
 package sparkframes.internal.quality.adm;
 
-import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 import static sparkframes.internal.quality.adm.AdmScale.TAP0;
@@ -11,14 +10,13 @@ import static sparkframes.internal.quality.adm.VectorBandRows.WHOLE;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
 import sparkframes.internal.function.VectorLoop;
 import sparkframes.internal.quality.luma.RowFilters;
 
 /**
- * One scale's wavelet transform with the Vector API, exact in doubles. Reading two ints as a long
- * parts the even columns from the odd, so halving a row needs no shuffle.
+ * A coarser scale's wavelet transform with the Vector API, exact in doubles. Reading two ints as a
+ * long parts the even columns from the odd, so halving a row needs no shuffle.
  */
 final class VectorWavelet {
   private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
@@ -54,58 +52,14 @@ final class VectorWavelet {
   }
 
   void transform(int[][] fourRows, int[] approximation, double[][] details) {
-    if (scale.isFinest()) {
-      filterSamplesDown(fourRows, TAP0, TAP1, TAP2, TAP3, low);
-      filterSamplesDown(fourRows, TAP3, -TAP2, TAP1, -TAP0, high);
-    } else {
-      for (int parity = 0; parity < 2; parity++) {
-        splitDown(fourRows, parity * Integer.SIZE, low[parity], high[parity]);
-      }
+    for (int parity = 0; parity < 2; parity++) {
+      splitDown(fourRows, parity * Integer.SIZE, low[parity], high[parity]);
     }
     splitAcross(low[0], low[1], smooth, details[1]);
     splitAcross(high[0], high[1], details[0], details[AdmScale.DIAGONAL]);
     for (int x = 0; x < count; x++) {
       approximation[x] = (int) Double.doubleToRawLongBits(smooth[x] + WHOLE);
     }
-  }
-
-  /** Sums of centred 16-bit samples fit an int, so both parities are filtered at once. */
-  private void filterSamplesDown(
-      int[][] rows, int tap0, int tap1, int tap2, int tap3, double[][] columns) {
-    int[] first = rows[0];
-    int[] second = rows[1];
-    int[] third = rows[2];
-    int[] fourth = rows[3];
-    double[] even = columns[0];
-    double[] odd = columns[1];
-    int shift = scale.downShift();
-    int offset = (int) AdmScale.half(shift) - scale.inputCentre() * (tap0 + tap1 + tap2 + tap3);
-    VectorLoop.run(
-        () -> {
-          for (int x = 0; x <= count; x += LANES) {
-            LongVector pairs =
-                IntVector.fromArray(INTS, first, 2 * x)
-                    .mul(tap0)
-                    .add(IntVector.fromArray(INTS, second, 2 * x).mul(tap1))
-                    .add(IntVector.fromArray(INTS, third, 2 * x).mul(tap2))
-                    .add(IntVector.fromArray(INTS, fourth, 2 * x).mul(tap3))
-                    .add(offset)
-                    .lanewise(ASHR, shift)
-                    .reinterpretAsLongs();
-            pairs
-                .and(0xffff_ffffL)
-                .lanewise(XOR, BIAS_BITS)
-                .reinterpretAsDoubles()
-                .sub(BIAS)
-                .intoArray(even, x);
-            pairs
-                .lanewise(LSHR, Integer.SIZE)
-                .lanewise(XOR, BIAS_BITS)
-                .reinterpretAsDoubles()
-                .sub(BIAS)
-                .intoArray(odd, x);
-          }
-        });
   }
 
   private void splitDown(int[][] rows, int shift, double[] lows, double[] highs) {
