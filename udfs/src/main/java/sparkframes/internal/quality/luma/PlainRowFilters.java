@@ -27,6 +27,11 @@ final class PlainRowFilters extends RowFilters {
 
   @Override
   public void sumDown(int[][] rows, int[] taps, int[] out, int width) {
+    sumRows(rows, taps, out, width);
+    System.arraycopy(out, 0, out, taps.length - 1, width);
+  }
+
+  private static void sumRows(int[][] rows, int[] taps, int[] out, int width) {
     int radius = taps.length - 1;
     Arrays.fill(out, 0, width, 0);
     for (int offset = 0; offset <= radius; offset++) {
@@ -37,13 +42,14 @@ final class PlainRowFilters extends RowFilters {
   @Override
   public void wideDown(int[][] rows, int[] taps, int[] out, int width) {
     int radius = taps.length - 1;
-    sumDown(rows, taps, out, width);
+    sumRows(rows, taps, out, width);
     prepare(width);
     for (int offset = 0; offset <= radius; offset++) {
       addHighs(
           rows[radius - offset], rows[radius + offset], pairWeight(taps, offset), highs, width);
     }
     join(highs, out, width);
+    System.arraycopy(out, 0, out, radius, width);
   }
 
   @Override

@@ -44,18 +44,21 @@ public abstract sealed class RowFilters permits PlainRowFilters, VectorRowFilter
 
   abstract void widen(short[] samples, int shift, int[] row, int count);
 
-  /** The weighted sum of rows, modulo 2^32. */
+  /**
+   * The weighted sum of rows, modulo 2^32. It starts in {@code out} at the filter's radius, which
+   * leaves room for the reflection that a filter across needs.
+   */
   public abstract void sumDown(int[][] rows, int[] taps, int[] out, int width);
 
-  /** The weighted mean of rows of 32-bit values, rounded. */
+  /** The weighted mean of rows of 32-bit values, rounded, and placed as {@link #sumDown} does. */
   public abstract void wideDown(int[][] rows, int[] taps, int[] out, int width);
 
-  /** As {@link #sumDown}, along a row that is reflected at its ends. It overwrites the row. */
+  /** The weighted sum along a row that {@link #sumDown} placed. It overwrites the row. */
   public final void sumAcross(int[] row, int[] taps, int[] out, int width) {
     sumAcrossPadded(padded(row, taps.length - 1, width), taps, out, width);
   }
 
-  /** As {@link #wideDown}, along a row that is reflected at its ends. It overwrites the row. */
+  /** The weighted mean along a row that {@link #wideDown} placed. It overwrites the row. */
   public final void wideAcross(int[] row, int[] taps, int[] out, int width) {
     wideAcrossPadded(padded(row, taps.length - 1, width), taps, out, width);
   }
@@ -72,7 +75,6 @@ public abstract sealed class RowFilters permits PlainRowFilters, VectorRowFilter
   abstract void wideAcrossPadded(int[] row, int[] taps, int[] out, int width);
 
   private static int[] padded(int[] row, int radius, int width) {
-    System.arraycopy(row, 0, row, radius, width);
     int last = radius + width - 1;
     for (int offset = 1; offset <= radius; offset++) {
       row[radius - offset] = row[radius + offset];

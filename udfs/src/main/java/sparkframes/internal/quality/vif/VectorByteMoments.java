@@ -7,6 +7,7 @@ import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 import sparkframes.internal.function.VectorLoop;
 import sparkframes.internal.ops.convolve.Border;
+import sparkframes.internal.quality.luma.RowFilters;
 
 /**
  * Filters all five moments of 8-bit frames down the columns in one pass. Multiplying again for each
@@ -53,6 +54,7 @@ final class VectorByteMoments {
         });
   }
 
+  /** Places the moments as {@link RowFilters#sumDown} does. */
   void filterDown(int y, Information.Moments out) {
     Arrays.fill(weights, 0);
     for (int offset = -RADIUS; offset <= RADIUS; offset++) {
@@ -82,11 +84,11 @@ final class VectorByteMoments {
         secondSquares = secondSquares.add(weightedSecond.mul(second));
         products = products.add(weightedFirst.mul(second));
       }
-      firsts.lanewise(LSHR, 8).intoArray(out.reference(), x);
-      seconds.lanewise(LSHR, 8).intoArray(out.distorted(), x);
-      firstSquares.intoArray(out.referenceSquared(), x);
-      secondSquares.intoArray(out.distortedSquared(), x);
-      products.intoArray(out.product(), x);
+      firsts.lanewise(LSHR, 8).intoArray(out.reference(), RADIUS + x);
+      seconds.lanewise(LSHR, 8).intoArray(out.distorted(), RADIUS + x);
+      firstSquares.intoArray(out.referenceSquared(), RADIUS + x);
+      secondSquares.intoArray(out.distortedSquared(), RADIUS + x);
+      products.intoArray(out.product(), RADIUS + x);
     }
   }
 }

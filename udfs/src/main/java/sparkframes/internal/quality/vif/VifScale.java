@@ -120,7 +120,7 @@ final class VifScale {
 
   private void samplesDown(RowWindow samples, int[] window, int[] means) {
     filters.sumDown(samples.around(rowsDone, window.length - 1), window, means, width);
-    RowFilters.round(means, width);
+    RowFilters.round(means, window.length - 1 + width);
   }
 
   private void productsDown(RowWindow products, int[] means) {
