@@ -86,7 +86,7 @@ final class PlainBandRows extends LongBandRows {
     }
   }
 
-  private static boolean isAligned(double firstX, double firstY, double secondX, double secondY) {
+  static boolean isAligned(double firstX, double firstY, double secondX, double secondY) {
     double dot = (float) (firstX * secondX + firstY * secondY);
     double first = (float) (firstX * firstX + firstY * firstY);
     double second = (float) (secondX * secondX + secondY * secondY);
