@@ -1,94 +1,85 @@
 package sparkframes.internal.ops.scene;
 
-import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
-import sparkframes.internal.ops.pixel.PixelRowReader;
+import sparkframes.internal.function.VectorApi;
 import sparkframes.internal.ops.pixel.SampleLoops;
-import sparkframes.internal.ops.pixel.SampleType;
 
 /**
- * Blends two rows of a frame into a row of an HSV thumbnail, on the CPU. Most of the work is in
- * short loops without branches, which the JIT vectorizes.
+ * The arithmetic on the rows of a thumbnail, on the CPU. A word holds the three channels of a
+ * pixel, the first lowest. These loops are short and have no branches, so that the JIT vectorizes
+ * them; {@link VectorHsvRows} overrides them with the same results.
  */
-final class HsvRows {
-  // OpenCV divides by multiplying with these, in units of 2 to the power of -12.
-  private static final int[] SATURATION_SCALES = reciprocals(255);
-  private static final int[] HUE_SCALES = reciprocals(30);
+class HsvRows {
+  /** The bits of each channel in a row's share, which is in quarters of a level. */
+  static final int SHARE_BITS = 10;
 
-  private final int[] leftColumns;
-  private final int[] rightColumns;
-  private final int[] rightWeights;
-  private final int[] words;
-  private final int[] left;
-  private final int[] right;
+  /** Half a level in each channel of a share. */
+  static final int HALF_LEVELS = 2 | 2 << SHARE_BITS | 2 << 2 * SHARE_BITS;
 
-  /** The red, green and blue of each of the two rows, blended across. */
-  private final int[][] upper;
+  static final int FULL_SATURATION = 255;
+  static final int HUES_IN_SIXTH = 30;
 
-  private final int[][] lower;
+  /** OpenCV divides by multiplying with a reciprocal that has so many bits after the point. */
+  static final int SCALE_BITS = 12;
+
+  private static final int[] SATURATION_SCALES = reciprocals(FULL_SATURATION);
+  private static final int[] HUE_SCALES = reciprocals(HUES_IN_SIXTH);
+
+  final int[] spreads;
+  final int[] turns;
+  final int[] values;
   private final int[][] rgb;
-  private final int[] values;
-  private final int[] spreads;
-  private final int[] turns;
-  private final int[] levels;
-  private final byte[] bytes;
+  private final int[] scratch;
 
-  HsvRows(LinearTaps across) {
-    int width = across.count();
-    int padded = SampleLoops.padded(width);
-    int[] taps = across.table();
-    leftColumns = IntStream.range(0, width).map(x -> taps[3 * x]).toArray();
-    rightColumns = IntStream.range(0, width).map(x -> taps[3 * x + 1]).toArray();
-    rightWeights = IntStream.range(0, width).map(x -> taps[3 * x + 2]).toArray();
-    words = new int[SampleLoops.padded(across.size())];
-    left = new int[width];
-    right = new int[width];
-    upper = new int[3][width];
-    lower = new int[3][width];
-    rgb = new int[3][padded];
-    values = new int[padded];
-    spreads = new int[padded];
-    turns = new int[padded];
-    levels = new int[padded];
-    bytes = new byte[padded];
+  /** All rows have this length, which is {@link SampleLoops#padded}. */
+  HsvRows(int length) {
+    spreads = new int[length];
+    turns = new int[length];
+    values = new int[length];
+    rgb = new int[3][length];
+    scratch = new int[length];
   }
 
-  /** Writes the next row of a thumbnail: its hues, then its saturations, then its values. */
-  void blend(
-      PixelRowReader.Mixer frame, int upperY, int lowerY, int lowerWeight, ByteBuffer thumbnail) {
-    blendAcross(frame, upperY, upper);
-    blendAcross(frame, lowerY, lower);
+  static HsvRows fastest(int length) {
+    return VectorApi.isAvailable() ? VectorHsvRows.create(length) : new HsvRows(length);
+  }
+
+  /**
+   * Blends the RGB bytes of two columns, and weighs the result into the share that this row of the
+   * frame has in the thumbnail's. It drops low bits where OpenCV does: in dark pictures one level
+   * moves hue and saturation far.
+   */
+  void blend(int[] left, int[] right, int[] rightWeights, int rowWeight, int[] shares) {
+    for (int channel = 2; channel >= 0; channel--) {
+      blendAcross(left, right, 8 * channel, rightWeights, scratch);
+      shiftIn(scratch, rowWeight, channel == 2 ? 0 : -1, shares);
+    }
+  }
+
+  /** Adds the shares of two rows, and gives the hues, saturations and values as bytes. */
+  void addToHsv(int[] upper, int[] lower, int[] hsv) {
     for (int channel = 0; channel < 3; channel++) {
-      blendDown(upper[channel], lower[channel], lowerWeight, rgb[channel]);
+      addShares(upper, lower, channel * SHARE_BITS + 2, rgb[channel]);
     }
     findValuesAndSpreads(rgb[0], rgb[1], rgb[2], values, spreads);
     findTurnsUnlessRed(rgb[0], rgb[1], rgb[2], values, spreads, turns);
     findTurnsWhereRed(rgb[0], rgb[1], rgb[2], values, turns);
-    divide(turns, spreads, HUE_SCALES, levels);
-    wrapHues(levels);
-    put(levels, thumbnail);
-    divide(spreads, values, SATURATION_SCALES, levels);
-    put(levels, thumbnail);
-    put(values, thumbnail);
+    divide(turns, spreads, HUE_SCALES, hsv);
+    divide(spreads, values, SATURATION_SCALES, scratch);
+    pack(hsv, scratch, values);
   }
 
-  private void put(int[] row, ByteBuffer thumbnail) {
-    SampleLoops.FASTEST.narrow(row, SampleType.BYTE, bytes, bytes.length);
-    thumbnail.put(bytes, 0, left.length);
-  }
-
-  private void blendAcross(PixelRowReader.Mixer frame, int y, int[][] channels) {
-    frame.mix(y, words);
-    for (int x = 0; x < left.length; x++) {
-      left[x] = words[leftColumns[x]];
-      right[x] = words[rightColumns[x]];
+  /** The sum of the absolute differences between the bytes of two rows. */
+  int distance(int[] first, int[] second) {
+    int sum = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+      for (int x = 0; x < first.length; x++) {
+        sum += Math.abs((first[x] >> shift & 0xff) - (second[x] >> shift & 0xff));
+      }
     }
-    for (int channel = 0; channel < 3; channel++) {
-      blendAcross(left, right, 8 * channel, rightWeights, channels[channel]);
-    }
+    return sum;
   }
 
-  /** Drops low bits where OpenCV does: in dark pictures one level moves hue and saturation far. */
   private static void blendAcross(int[] left, int[] right, int shift, int[] weights, int[] sums) {
     for (int x = 0; x < sums.length; x++) {
       int first = (left[x] >> shift) & 0xff;
@@ -97,10 +88,16 @@ final class HsvRows {
     }
   }
 
-  private static void blendDown(int[] upper, int[] lower, int lowerWeight, int[] levels) {
-    int upperWeight = LinearTaps.WEIGHT_ONE - lowerWeight;
-    for (int x = 0; x < upper.length; x++) {
-      levels[x] = (((upper[x] * upperWeight) >> 16) + ((lower[x] * lowerWeight) >> 16) + 2) >> 2;
+  /** Moves the {@code kept} bits of each word up, and puts a channel's share below them. */
+  private static void shiftIn(int[] sums, int weight, int kept, int[] shares) {
+    for (int x = 0; x < shares.length; x++) {
+      shares[x] = (shares[x] & kept) << SHARE_BITS | (sums[x] * weight) >> 16;
+    }
+  }
+
+  private static void addShares(int[] upper, int[] lower, int shift, int[] levels) {
+    for (int x = 0; x < levels.length; x++) {
+      levels[x] = (upper[x] + lower[x] + HALF_LEVELS) >> shift & 0xff;
     }
   }
 
@@ -139,19 +136,21 @@ final class HsvRows {
       quotients[x] = scales[divisors[x] & (scales.length - 1)];
     }
     for (int x = 0; x < quotients.length; x++) {
-      quotients[x] = (quotients[x] * numerators[x] + 2048) >> 12;
+      quotients[x] = (quotients[x] * numerators[x] + (1 << SCALE_BITS - 1)) >> SCALE_BITS;
     }
   }
 
-  private static void wrapHues(int[] hues) {
+  /** Wraps negative hues around the circle, and puts the other channels above them. */
+  private static void pack(int[] hues, int[] saturations, int[] values) {
     for (int x = 0; x < hues.length; x++) {
-      hues[x] += (hues[x] >> 31) & 180;
+      int hue = hues[x] + (hues[x] >> 31 & 6 * HUES_IN_SIXTH);
+      hues[x] = hue | saturations[x] << 8 | values[x] << 16;
     }
   }
 
   private static int[] reciprocals(int numerator) {
     return IntStream.range(0, 256)
-        .map(i -> i == 0 ? 0 : ((numerator << 13) + i) / (2 * i))
+        .map(i -> i == 0 ? 0 : ((2 * numerator << SCALE_BITS) + i) / (2 * i))
         .toArray();
   }
 }

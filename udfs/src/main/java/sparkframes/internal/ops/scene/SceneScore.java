@@ -1,5 +1,6 @@
 package sparkframes.internal.ops.scene;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -52,6 +53,32 @@ public record SceneScore() implements FrameFunction {
   }
 
   private static Pending<List<Double>> scores(Batch batch, List<Arguments> run) {
+    ThumbnailSize size = ThumbnailSize.of(run.get(0).frame("current").format());
+    return batch.stream().isPresent()
+        ? onDevice(batch, run, size)
+        : Pending.ready(onHost(run, size));
+  }
+
+  private static List<Double> onHost(List<Arguments> run, ThumbnailSize size) {
+    HostThumbnail before = new HostThumbnail(size);
+    HostThumbnail after = new HostThumbnail(size);
+    List<Double> scores = new ArrayList<>(run.size());
+    for (Arguments row : run) {
+      // A row's previous frame is usually the current one of the row before.
+      if (after.shows(previous(row))) {
+        HostThumbnail spare = before;
+        before = after;
+        after = spare;
+      }
+      before.show(previous(row));
+      after.show(row.frame("current"));
+      scores.add(after.meanDifferenceFrom(before));
+    }
+    return scores;
+  }
+
+  private static Pending<List<Double>> onDevice(
+      Batch batch, List<Arguments> run, ThumbnailSize size) {
     // Most frames are in two rows, and get one thumbnail.
     Map<Frame.Key, Frame> distinct = new LinkedHashMap<>();
     for (Arguments row : run) {
@@ -61,8 +88,7 @@ public record SceneScore() implements FrameFunction {
     try (Scope scope = new Scope()) {
       Map<Frame.Key, Frame> thumbnails = new HashMap<>();
       for (List<Frame> frames : Rows.runs(List.copyOf(distinct.values()), Frame::format)) {
-        List<Frame> made =
-            SceneThumbnails.inHsv(batch, frames, run.get(0).frame("current").format());
+        List<Frame> made = SceneThumbnails.inHsv(batch, frames, size);
         for (int i = 0; i < made.size(); i++) {
           thumbnails.put(frames.get(i).key(), scope.own(made.get(i)));
         }

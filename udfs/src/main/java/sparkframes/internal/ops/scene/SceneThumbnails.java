@@ -1,6 +1,5 @@
 package sparkframes.internal.ops.scene;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,10 +10,6 @@ import sparkframes.internal.gpu.Kernel;
 import sparkframes.internal.memory.Buffer;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.ops.convert.FrameConversions;
-import sparkframes.internal.ops.pixel.PixelPipeline;
-import sparkframes.internal.ops.pixel.PixelRowReader;
-import sparkframes.internal.ops.pixel.PixelSource;
-import sparkframes.internal.ops.pixel.SampleLoops;
 import sparkframes.internal.ops.samples.FrameRuns;
 import sparkframes.internal.value.ColorTags;
 import sparkframes.internal.value.Frame;
@@ -22,13 +17,11 @@ import sparkframes.internal.value.FrameFormat;
 import sparkframes.internal.value.PixelFormat;
 
 /**
- * Makes the small HSV pictures that scene scores compare. A thumbnail's pixel depends on only four
- * of the frame's. The GPU gathers those into a mosaic and converts that to RGB; the CPU converts
- * the rows that hold them.
+ * Makes the small HSV pictures that scene scores compare, on the GPU. A thumbnail's pixel depends
+ * on only four of the frame's, so those are gathered into a mosaic, and only that is converted to
+ * RGB.
  */
 final class SceneThumbnails {
-  private static final int LONGER_SIDE = 256;
-
   private final Batch batch;
   private final LinearTaps across;
   private final LinearTaps down;
@@ -40,19 +33,12 @@ final class SceneThumbnails {
   }
 
   /**
-   * For frames of one format, gray frames that hold hues, saturations and values, in an order that
-   * depends on the device. The caller closes them.
-   *
-   * @param shape the frame whose proportions the thumbnails take
+   * For frames of one format, gray frames that hold hues, saturations and values. The caller closes
+   * them.
    */
-  static List<Frame> inHsv(Batch batch, List<Frame> frames, FrameFormat shape) {
+  static List<Frame> inHsv(Batch batch, List<Frame> frames, ThumbnailSize size) {
     FrameFormat format = frames.get(0).format();
-    double factor = Math.max(1, (double) Math.max(shape.width(), shape.height()) / LONGER_SIDE);
-    return new SceneThumbnails(
-            batch,
-            new LinearTaps(format.width(), (int) Math.max(1, Math.rint(shape.width() / factor))),
-            new LinearTaps(format.height(), (int) Math.max(1, Math.rint(shape.height() / factor))))
-        .make(frames);
+    return new SceneThumbnails(batch, size.across(format), size.down(format)).make(frames);
   }
 
   private List<Frame> make(List<Frame> frames) {
@@ -63,34 +49,13 @@ final class SceneThumbnails {
                   3 * across.count(), down.count(), PixelFormat.GRAY, ColorTags.UNTAGGED),
               frames.size());
       thumbnails.forEach(results::own);
-      if (batch.stream().isPresent()) {
-        fillOnDevice(frames, thumbnails);
-      } else {
-        fillOnHost(frames, thumbnails);
-      }
+      fill(frames, thumbnails);
       results.keepAll();
       return thumbnails;
     }
   }
 
-  private void fillOnHost(List<Frame> frames, List<Frame> thumbnails) {
-    FrameFormat format = frames.get(0).format();
-    PixelSource rgb =
-        FrameConversions.convert(PixelPipeline.of(format), PixelFormat.RGB24).source();
-    int[] rows = down.table();
-    HsvRows blender = new HsvRows(across);
-    for (int i = 0; i < frames.size(); i++) {
-      ByteBuffer pixels = frames.get(i).pixels().bytes();
-      PixelRowReader.Mixer frame =
-          new PixelRowReader(rgb, pixels, format.width(), 3, SampleLoops.FASTEST).rgbMixer();
-      ByteBuffer thumbnail = thumbnails.get(i).pixels().bytes();
-      for (int y = 0; y < down.count(); y++) {
-        blender.blend(frame, rows[3 * y], rows[3 * y + 1], rows[3 * y + 2], thumbnail);
-      }
-    }
-  }
-
-  private void fillOnDevice(List<Frame> frames, List<Frame> thumbnails) {
+  private void fill(List<Frame> frames, List<Frame> thumbnails) {
     try (Scope temporary = new Scope()) {
       List<Frame> mosaics = batch.newFrames(mosaicFormat(frames.get(0).format()), frames.size());
       mosaics.forEach(temporary::own);

@@ -9,9 +9,11 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import sparkframes.internal.function.FrameFunction;
+import sparkframes.internal.memory.Scope;
 import sparkframes.internal.ops.convert.FrameConvert;
 import sparkframes.internal.ops.samples.Calls;
 import sparkframes.internal.ops.samples.Picture;
+import sparkframes.internal.value.Frame;
 import sparkframes.internal.workspace.Workspace;
 import sparkframes.testing.EachDevice;
 import sparkframes.testing.TestDevice;
@@ -69,6 +71,26 @@ class SceneTest {
     }
   }
 
+  @EachDevice
+  void rowsMayShareTheirFramesInAnyOrder(TestDevice device) {
+    List<Picture> pictures =
+        IntStream.range(0, 3).mapToObj(seed -> Picture.random(70, 6, "yuv420p", seed)).toList();
+    List<int[]> pairs =
+        IntStream.range(0, 81)
+            .mapToObj(n -> List.of(new int[] {n / 27, n / 9 % 3}, new int[] {n / 3 % 3, n % 3}))
+            .flatMap(List::stream)
+            .toList();
+    try (Workspace workspace = device.open();
+        Scope scope = new Scope()) {
+      List<Frame> frames =
+          pictures.stream()
+              .map(picture -> scope.own(TestFrames.of(workspace, picture.format(), picture.data())))
+              .toList();
+      assertThat(Calls.<Double>batch(workspace, SCORE, rowsOf(pairs, frames)))
+          .isEqualTo(Calls.<Double>batch(workspace, SCORE, rowsOf(pairs, pictures)));
+    }
+  }
+
   @Test
   void aCutStandsOutFromItsNeighbours() {
     assertThat(DEFAULTS.find(scores(0, Map.of(20, 15.0, 40, 14.9)))).containsExactly(20);
@@ -83,6 +105,10 @@ class SceneTest {
     assertThat(DEFAULTS.find(scores)).containsExactly(15, 45);
     assertThat(new AdaptiveCuts(3, 1).find(scores)).containsExactly(10, 15, 29, 45);
     assertThat(DEFAULTS.find(new double[0])).isEmpty();
+  }
+
+  private static <T> List<List<T>> rowsOf(List<int[]> pairs, List<T> frames) {
+    return pairs.stream().map(pair -> List.of(frames.get(pair[0]), frames.get(pair[1]))).toList();
   }
 
   private static double patternScore(Workspace workspace, int width, int height) {
