@@ -22,6 +22,10 @@ final class HostScaler {
   private final int sourceRowsEnd;
   private final StripReader reader;
   private final int[][] filtered;
+
+  /** Whether the window is a single array, with three channels in the bytes of each word. */
+  private final boolean packsChannels;
+
   private final int[][] window;
   private final int[][] row;
   private int windowTop;
@@ -64,7 +68,8 @@ final class HostScaler {
     sourceRowsEnd = pass.down().reach().end();
     reader = new StripReader(pass.source(), source, sourceColumns, channels, loops);
     filtered = new int[channels][width * LANES];
-    window = new int[channels][windowRows * pitch];
+    packsChannels = channels == 3 && pass.arithmetic() instanceof Arithmetic.Fixed;
+    window = new int[packsChannels ? 1 : channels][windowRows * pitch];
     row = new int[channels][pitch];
   }
 
@@ -73,13 +78,15 @@ final class HostScaler {
     while (windowEnd < down.end(y)) {
       addStrip(down.firstOnward(y));
     }
+    if (!down.isPadding(y)) {
+      filterDown(y);
+    }
     for (int channel = 0; channel < row.length; channel++) {
       int padding = pass.padding().get(channel);
       if (down.isPadding(y)) {
         Arrays.fill(row[channel], padding);
         continue;
       }
-      filterDown(window[channel], y, row[channel]);
       for (int x = 0; x < width && pass.across().isPadding(left + x); x++) {
         row[channel][x] = padding;
       }
@@ -104,20 +111,27 @@ final class HostScaler {
     int rows = Math.min(LANES, sourceRowsEnd - windowEnd);
     int[][] strip = reader.read(windowEnd, rows);
     filterAcross(strip);
-    for (int channel = 0; channel < window.length; channel++) {
-      if (pass.arithmetic() instanceof Arithmetic.Fixed fixed) {
-        finishAcross(fixed, filtered[channel]);
+    if (pass.arithmetic() instanceof Arithmetic.Fixed fixed) {
+      for (int[] sums : filtered) {
+        finishAcross(fixed, sums);
       }
-      for (int lane = 0; lane < rows; lane++) {
-        copyLane(
-            filtered[channel],
-            lane,
-            window[channel],
-            (windowEnd - windowTop + lane) * pitch,
-            width);
+    }
+    if (packsChannels) {
+      pack(filtered[0], filtered[1], filtered[2]);
+    }
+    for (int channel = 0; channel < window.length; channel++) {
+      for (int y = 0; y < rows; y++) {
+        int start = (windowEnd - windowTop + y) * pitch;
+        copyLane(filtered[channel], reader.laneOf(y), window[channel], start, width);
       }
     }
     windowEnd += rows;
+  }
+
+  private static void pack(int[] first, int[] second, int[] third) {
+    for (int i = 0; i < first.length; i++) {
+      first[i] |= second[i] << 8 | third[i] << 16;
+    }
   }
 
   private static void copyLane(int[] strip, int lane, int[] to, int start, int count) {
@@ -137,7 +151,7 @@ final class HostScaler {
         int start = (pass.across().first(left + x) - sourceColumns.start()) * LANES;
         int[] weights = pass.across().weights(left + x);
         if (reader.packsChannels()) {
-          loops.weighWords(samples, start, weights, filtered, x * LANES);
+          loops.weighWords(samples, start, LANES, weights, filtered, x * LANES);
         } else if (asFloats) {
           loops.weighFloats(samples, start, LANES, weights, filtered[channel], x * LANES, LANES);
         } else {
@@ -156,24 +170,36 @@ final class HostScaler {
     }
   }
 
-  private void filterDown(int[] rows, int y, int[] to) {
+  private void filterDown(int y) {
     int start = (pass.down().first(y) - windowTop) * pitch;
     int[] weights = pass.down().weights(y);
-    if (pass.arithmetic() instanceof Arithmetic.Fixed fixed) {
-      loops.weigh(rows, start, pitch, weights, to, 0, pitch);
-      Arithmetic.Dither dither = fixed.dither();
-      for (int phase = 0; dither != null && phase < 8; phase++) {
-        int noise = dither.pattern().get(8 * (y % 8) + phase);
-        for (int x = phase; x < pitch; x += 8) {
-          to[x] += noise;
+    for (int x = 0; packsChannels && x < pitch; x += LANES) {
+      loops.weighWords(window[0], start + x, pitch, weights, row, x);
+    }
+    for (int channel = 0; channel < row.length; channel++) {
+      int[] sums = row[channel];
+      if (pass.arithmetic() instanceof Arithmetic.Fixed fixed) {
+        if (!packsChannels) {
+          loops.weigh(window[channel], start, pitch, weights, sums, 0, pitch);
+        }
+        finishDown(fixed, y, sums);
+      } else if (pass.arithmetic() instanceof Arithmetic.Floating floating) {
+        loops.weighFloats(window[channel], start, pitch, weights, sums, 0, pitch);
+        if (floating.rounds()) {
+          loops.round(sums, 0, pitch, floating.maxSample());
         }
       }
-      loops.quantize(to, 0, pitch, fixed.down());
-    } else if (pass.arithmetic() instanceof Arithmetic.Floating floating) {
-      loops.weighFloats(rows, start, pitch, weights, to, 0, pitch);
-      if (floating.rounds()) {
-        loops.round(to, 0, pitch, floating.maxSample());
+    }
+  }
+
+  private void finishDown(Arithmetic.Fixed fixed, int y, int[] sums) {
+    Arithmetic.Dither dither = fixed.dither();
+    for (int phase = 0; dither != null && phase < 8; phase++) {
+      int noise = dither.pattern().get(8 * (y % 8) + phase);
+      for (int x = phase; x < pitch; x += 8) {
+        sums[x] += noise;
       }
     }
+    loops.quantize(sums, 0, pitch, fixed.down());
   }
 }

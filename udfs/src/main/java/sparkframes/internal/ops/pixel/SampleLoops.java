@@ -175,14 +175,14 @@ public class SampleLoops {
     }
   }
 
-  /** As {@link #weigh} for one column of a strip of words, giving the sums of its three bytes. */
-  void weighWords(int[] strip, int start, int[] weights, int[][] to, int toStart) {
+  /** As {@link #weigh} for a run of sixteen words, giving the sums of its three bytes. */
+  void weighWords(int[] from, int start, int pitch, int[] weights, int[][] to, int toStart) {
     for (int lane = 0; lane < LANES; lane++) {
       int first = 0;
       int second = 0;
       int third = 0;
       for (int tap = 0; tap < weights.length; tap++) {
-        int word = strip[start + lane + tap * LANES];
+        int word = from[start + lane + tap * pitch];
         first += weights[tap] * (word & 0xff);
         second += weights[tap] * (word >> 8 & 0xff);
         third += weights[tap] * (word >> 16);

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class StripReader {
   /** Makes a strip of packed channels straight from the planes' transposed words. */
   interface Mixer {
-    void mix(int[][] planes, int width, int[] to);
+    /** Whether it gains from strips that hold the chroma of two rows once. */
+    boolean takesPairedRows();
+
+    void mix(int[][] planes, int width, boolean pairsRows, int[] to);
   }
 
   /** Columns that are converted at a time, few enough to stay in the first-level cache. */
@@ -37,6 +40,12 @@ final class StripReader {
   private final int[][] strip;
   private final ColorMix.Row @Nullable [] packedRows;
   private final @Nullable Mixer mixer;
+
+  /**
+   * Whether the latest strip has its even rows in the first half of the lanes, and its odd rows in
+   * the second. Both halves then have the same chroma, which only the first holds.
+   */
+  private boolean pairsRows;
 
   StripReader(
       PixelSource source, ByteBuffer frame, Taps.Span columns, int channels, SampleLoops loops) {
@@ -72,16 +81,22 @@ final class StripReader {
     return packedRows != null;
   }
 
-  /** For each channel, row {@code top + lane} of column x at {@code 16 x + lane}. */
+  /** Where the latest strip has a row, counted from its top. */
+  int laneOf(int row) {
+    return pairsRows ? row / 2 + row % 2 * (LANES / 2) : row;
+  }
+
+  /** For each channel, row {@code top + y} of column x at {@code 16 x + laneOf(y)}. */
   int[][] read(int top, int rows) {
     Layout layout = source.layout();
+    pairsRows = mixer != null && mixer.takesPairedRows() && (source.top() + top) % 2 == 0;
     for (int index = 0; index < (layout.isPacked() ? 1 : layout.count()); index++) {
       Layout.Channel channel = layout.channels().get(index);
-      for (int lane = 0; lane < rows; lane++) {
-        int start = layout.rowStart(channel, source.top() + top + lane);
+      for (int y = 0; y < rows; y += pairsRows && index > 0 ? 2 : 1) {
+        int start = layout.rowStart(channel, source.top() + top + y);
         start += (left >> channel.shiftX()) * channel.step();
         frame.get(start, rowBytes, 0, byteCount(channel));
-        transpose(rowBytes, wordCount(channel), words[index], lane);
+        transpose(rowBytes, wordCount(channel), words[index], laneOf(y));
       }
     }
     ColorMix mix = source.mix();
@@ -91,7 +106,7 @@ final class StripReader {
             words[index], positions[index], 0, width, layout.type().mask(), strip[index], 0);
       }
     } else if (mixer != null) {
-      mixer.mix(words, width, strip[0]);
+      mixer.mix(words, width, pairsRows, strip[0]);
     } else {
       for (int first = 0; first < width; first += CHUNK) {
         convert(mix, first, Math.min(first + CHUNK, width));

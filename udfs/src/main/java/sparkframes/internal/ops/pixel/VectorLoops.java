@@ -251,13 +251,13 @@ final class VectorLoops extends SampleLoops {
   }
 
   @Override
-  void weighWords(int[] strip, int start, int[] weights, int[][] to, int toStart) {
+  void weighWords(int[] from, int start, int pitch, int[] weights, int[][] to, int toStart) {
     for (int lane = 0; lane < LANES; lane += STEP) {
       IntVector first = IntVector.zero(INTS);
       IntVector second = IntVector.zero(INTS);
       IntVector third = IntVector.zero(INTS);
       for (int tap = 0; tap < weights.length; tap++) {
-        IntVector words = IntVector.fromArray(INTS, strip, start + lane + tap * LANES);
+        IntVector words = IntVector.fromArray(INTS, from, start + lane + tap * pitch);
         IntVector weight = IntVector.broadcast(INTS, weights[tap]);
         first = first.add(words.mul(weight));
         second = second.add(words.lanewise(VectorOperators.LSHR, 8).mul(weight));

@@ -11,41 +11,33 @@ import java.util.Optional;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
+import sparkframes.internal.function.VectorLoop;
 
 /**
  * Turns a strip of 8-bit planar YUV into RGB words, with the bytes of {@link
- * SampleLoops#mixToWords}. It weighs a chroma sample once for all the columns that it covers, and
+ * SampleLoops#mixToWords}. It weighs a chroma sample once for all the pixels that it covers, and
  * luma once for all three channels.
  */
 final class VectorYuvMixer implements StripReader.Mixer {
-  /** Chroma columns that are weighed at a time, few enough to stay in the first-level cache. */
-  private static final int CHUNK = 16;
-
-  private static final int LANE_BITS = Integer.numberOfTrailingZeros(LANES);
-
   private final ColorMix.Row red;
   private final ColorMix.Row green;
   private final ColorMix.Row blue;
-  private final int chromaShift;
+  private final Layout.Channel chroma;
 
   /** How many of the columns that the first chroma sample covers lie left of the strip. */
   private final int phase;
 
-  private final float[] reds = new float[CHUNK * LANES];
-  private final float[] greens = new float[CHUNK * LANES];
-  private final float[] blues = new float[CHUNK * LANES];
-
-  private VectorYuvMixer(ColorMix.Row[] rows, int chromaShift, int left) {
+  private VectorYuvMixer(ColorMix.Row[] rows, Layout.Channel chroma, int left) {
     red = rows[0];
     green = rows[1];
     blue = rows[2];
-    this.chromaShift = chromaShift;
-    phase = left & ((1 << chromaShift) - 1);
+    this.chroma = chroma;
+    phase = left & ((1 << chroma.shiftX()) - 1);
   }
 
   static Optional<StripReader.Mixer> of(Layout layout, int left, ColorMix.Row[] rows) {
     return suits(layout, rows)
-        ? Optional.of(new VectorYuvMixer(rows, layout.channels().get(1).shiftX(), left))
+        ? Optional.of(new VectorYuvMixer(rows, layout.channels().get(1), left))
         : Optional.empty();
   }
 
@@ -58,53 +50,68 @@ final class VectorYuvMixer implements StripReader.Mixer {
   }
 
   @Override
-  public void mix(int[][] planes, int width, int[] to) {
-    int chromaWidth = ((width - 1 + phase) >> chromaShift) + 1;
-    for (int first = 0; first < chromaWidth; first += CHUNK) {
-      int end = Math.min(first + CHUNK, chromaWidth);
-      weighChroma(planes[1], planes[2], first, end);
-      int origin = (first << chromaShift) - phase;
-      addLuma(planes[0], origin, Math.min((end << chromaShift) - phase, width), to);
+  public boolean takesPairedRows() {
+    return chroma.shiftY() > 0 && STEP <= LANES / 2;
+  }
+
+  @Override
+  public void mix(int[][] planes, int width, boolean pairsRows, int[] to) {
+    for (int lane = 0; lane < (pairsRows ? LANES / 2 : LANES); lane += STEP) {
+      int first = lane;
+      VectorLoop.run(() -> mixLanes(planes, width, first, pairsRows ? 1 : 0, to));
     }
   }
 
-  private void weighChroma(int[] us, int[] vs, int first, int end) {
-    for (int i = 0; i < (end - first) * LANES; i += STEP) {
-      int column = first + (i >> LANE_BITS);
-      int from = (column >> 2) * LANES + (i & (LANES - 1));
-      int shift = (column & 3) * 8;
-      IntVector uBits = IntVector.fromArray(INTS, us, from).lanewise(VectorOperators.LSHR, shift);
-      IntVector vBits = IntVector.fromArray(INTS, vs, from).lanewise(VectorOperators.LSHR, shift);
-      FloatVector u = uBits.and(0xff).or(ROUNDER_BITS).reinterpretAsFloats().sub(ROUNDER);
-      FloatVector v = vBits.and(0xff).or(ROUNDER_BITS).reinterpretAsFloats().sub(ROUNDER);
-      v.mul(red.c()).add(red.offset()).intoArray(reds, i);
-      u.mul(green.b()).add(v.mul(green.c())).add(green.offset()).intoArray(greens, i);
-      u.mul(blue.b()).add(blue.offset()).intoArray(blues, i);
-    }
-  }
-
-  /** {@code origin} is the column at which the weighed chroma starts, which may be negative. */
-  private void addLuma(int[] ys, int origin, int end, int[] to) {
-    float weight = red.a();
+  /**
+   * Mixes the pixels whose chroma is in the vector of lanes from {@code lane} on.
+   *
+   * @param rowBits 1 if the strip pairs its rows, and else 0
+   */
+  private void mixLanes(int[][] planes, int width, int lane, int rowBits, int[] to) {
+    int[] ys = planes[0];
+    int[] us = planes[1];
+    int[] vs = planes[2];
+    int shift = chroma.shiftX();
+    float redOfV = red.c();
+    float greenOfU = green.b();
+    float greenOfV = green.c();
+    float blueOfU = blue.b();
+    float redOffset = red.offset();
+    float greenOffset = green.offset();
+    float blueOffset = blue.offset();
+    FloatVector lumaWeight = FloatVector.broadcast(FLOATS, red.a());
     FloatVector rounder = FloatVector.broadcast(FLOATS, ROUNDER);
+    IntVector lowByte = IntVector.broadcast(INTS, 0xff);
     IntVector black = IntVector.broadcast(INTS, ROUNDER_BITS);
     IntVector white = IntVector.broadcast(INTS, ROUNDER_BITS + 255);
-    for (int i = Math.max(origin, 0) * LANES; i < end * LANES; i += STEP) {
-      int column = i >> LANE_BITS;
-      int lane = i & (LANES - 1);
-      int chroma = ((column - origin) >> chromaShift) * LANES + lane;
-      IntVector bits =
-          IntVector.fromArray(INTS, ys, (column >> 2) * LANES + lane)
-              .lanewise(VectorOperators.LSHR, (column & 3) * 8);
-      FloatVector gray = bits.and(0xff).or(black).reinterpretAsFloats().sub(rounder).mul(weight);
-      FloatVector r = FloatVector.fromArray(FLOATS, reds, chroma).add(gray).add(rounder);
-      FloatVector g = FloatVector.fromArray(FLOATS, greens, chroma).add(gray).add(rounder);
-      FloatVector b = FloatVector.fromArray(FLOATS, blues, chroma).add(gray).add(rounder);
-      IntVector low = r.reinterpretAsInts().max(black).min(white).sub(black);
-      // The rounder's bits are all in the top byte, so these shifts drop them.
-      low.or(g.reinterpretAsInts().max(black).min(white).lanewise(VectorOperators.LSHL, 8))
-          .or(b.reinterpretAsInts().max(black).min(white).lanewise(VectorOperators.LSHL, 16))
-          .intoArray(to, i);
+    for (int sample = 0, pixel = 0; pixel < width << rowBits; sample++) {
+      int from = (sample >> 2) * LANES + lane;
+      int bits = (sample & 3) * 8;
+      IntVector uBits = IntVector.fromArray(INTS, us, from).lanewise(VectorOperators.LSHR, bits);
+      IntVector vBits = IntVector.fromArray(INTS, vs, from).lanewise(VectorOperators.LSHR, bits);
+      FloatVector u = uBits.and(lowByte).or(black).reinterpretAsFloats().sub(rounder);
+      FloatVector v = vBits.and(lowByte).or(black).reinterpretAsFloats().sub(rounder);
+      FloatVector toRed = v.mul(redOfV).add(redOffset);
+      FloatVector toGreen = u.mul(greenOfU).add(v.mul(greenOfV)).add(greenOffset);
+      FloatVector toBlue = u.mul(blueOfU).add(blueOffset);
+      int end = Math.min(((sample + 1) << shift) - phase, width) << rowBits;
+      for (; pixel < end; pixel++) {
+        int column = pixel >> rowBits;
+        int lumaLane = lane + (pixel & rowBits) * (LANES / 2);
+        IntVector yBits =
+            IntVector.fromArray(INTS, ys, (column >> 2) * LANES + lumaLane)
+                .lanewise(VectorOperators.LSHR, (column & 3) * 8);
+        FloatVector gray =
+            yBits.and(lowByte).or(black).reinterpretAsFloats().sub(rounder).mul(lumaWeight);
+        IntVector r = toRed.add(gray).add(rounder).reinterpretAsInts().max(black).min(white);
+        IntVector g = toGreen.add(gray).add(rounder).reinterpretAsInts().max(black).min(white);
+        IntVector b = toBlue.add(gray).add(rounder).reinterpretAsInts().max(black).min(white);
+        // The rounder's bits are all in the top byte, so these shifts drop them.
+        r.sub(black)
+            .or(g.lanewise(VectorOperators.LSHL, 8))
+            .or(b.lanewise(VectorOperators.LSHL, 16))
+            .intoArray(to, column * LANES + lumaLane);
+      }
     }
   }
 }

@@ -47,21 +47,24 @@ class PipelineTest {
   }
 
   @Test
-  void convertsYuvWhileScalingFromAnyColumn() {
+  void convertsYuvWhileScalingFromAnyCorner() {
     try (Calls calls = new Calls(TestDevice.CPU)) {
-      for (String format : List.of("yuv420p", "yuv422p", "yuv444p", "yuv411p", "yuva420p")) {
+      for (String format :
+          List.of("yuv420p", "yuv422p", "yuv444p", "yuv411p", "yuv410p", "yuv440p", "yuva420p")) {
         for (String space : List.of("bt709", "bt2020nc", "ycgco")) {
-          for (int left = 0; left < 8; left++) {
+          for (int corner = 0; corner < 8 * 3; corner++) {
+            int left = corner % 8;
+            int top = corner / 8;
             Picture input =
                 Picture.random(141, 35, format)
                     .tagged(new ColorTags(space, left < 4 ? "tv" : "pc", "bt709", "bt709"));
             PixelPipeline cropped =
                 FrameConversions.convert(PixelPipeline.of(input.format()), PixelFormat.RGB24)
-                    .crop(left, 1, 127 + left / 2, 33);
+                    .crop(left, top, 127 + left / 2, 33);
             PixelPipeline pipeline = FrameResizing.resize(cropped, 150, 34, ResizeFilter.BICUBIC);
             Picture result = (Picture) calls.run(List.of(input), pipeline::run).get(0);
             assertThat(result.differenceFrom(runPlainly(pipeline, input)))
-                .as("%s in %s from column %d", format, space, left)
+                .as("%s in %s from %d, %d", format, space, left, top)
                 .isEmpty();
           }
         }
