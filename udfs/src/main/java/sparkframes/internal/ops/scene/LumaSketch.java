@@ -92,12 +92,16 @@ public record LumaSketch(int columns, int rows) implements FrameFunction {
     int[] across = points(columns, format.width());
     int[] down = points(rows, format.height());
     int[] sums = new int[columns * rows];
+    byte[] row = new byte[format.rowBytes(0)];
     for (int y = 0; y < down.length; y++) {
-      int line = down[y] * format.width();
-      int firstCell = y / POINTS * columns;
-      for (int x = 0; x < across.length; x++) {
-        int at = line + across[x];
-        sums[firstCell + x / POINTS] += isWide ? luma.getChar(2 * at) : luma.get(at) & 0xff;
+      luma.get(down[y] * row.length, row);
+      for (int column = 0; column < columns; column++) {
+        int sum = 0;
+        for (int point = 0; point < POINTS; point++) {
+          int x = across[column * POINTS + point];
+          sum += isWide ? row[2 * x] & 0xff | (row[2 * x + 1] & 0xff) << 8 : row[x] & 0xff;
+        }
+        sums[y / POINTS * columns + column] += sum;
       }
     }
     int black = LumaFrames.black(format) * POINTS * POINTS;
