@@ -6,7 +6,7 @@ import java.util.Arrays;
 /** Reads a source on the host, a row at a time. */
 public final class PixelRowReader {
   /** Gives a row with three bytes of each pixel in a word, the first lowest. */
-  public interface Mixer {
+  interface Mixer {
     void mix(int y, int[] words);
   }
 
@@ -58,7 +58,7 @@ public final class PixelRowReader {
   }
 
   /** For a source that is seen as 8-bit RGB. */
-  public Mixer rgbMixer() {
+  Mixer rgbMixer() {
     ColorMix mix = source.mix();
     if (mix != null && source.mixesToBytes()) {
       return mixerOf(mix.rows().toArray(ColorMix.Row[]::new));

@@ -13,9 +13,9 @@ public class SampleLoops {
   static final int LANES = 16;
 
   /** Adding this to a small float leaves its nearest integer in the low bits of the sum. */
-  static final float ROUNDER = 0x1p23f;
+  public static final float ROUNDER = 0x1p23f;
 
-  static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
+  public static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
 
   public static final SampleLoops FASTEST =
       VectorApi.isAvailable() ? VectorLoops.create() : new SampleLoops();
@@ -142,6 +142,11 @@ public class SampleLoops {
   /** The same for whole rows. */
   Optional<PixelRowReader.Mixer> rowMixer(
       PixelSource source, ByteBuffer frame, int width, ColorMix.Row[] rows) {
+    return Optional.empty();
+  }
+
+  /** A way to convert only the pixels of the pairs, if there is one. */
+  Optional<PixelPairs> pixelPairs(PixelSource source, int width, int[] columns) {
     return Optional.empty();
   }
 

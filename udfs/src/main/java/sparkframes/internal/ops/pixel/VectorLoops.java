@@ -240,6 +240,11 @@ final class VectorLoops extends SampleLoops {
   }
 
   @Override
+  Optional<PixelPairs> pixelPairs(PixelSource source, int width, int[] columns) {
+    return VectorYuvPairs.of(source, width, columns);
+  }
+
+  @Override
   void weigh(int[] from, int start, int pitch, int[] weights, int[] to, int toStart, int length) {
     for (int i = 0; i < length; i += STEP) {
       IntVector sum = IntVector.zero(INTS);

@@ -1,10 +1,11 @@
 package sparkframes.internal.ops.scene;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sparkframes.internal.ops.convert.FrameConversions;
+import sparkframes.internal.ops.pixel.PixelPairs;
 import sparkframes.internal.ops.pixel.PixelPipeline;
-import sparkframes.internal.ops.pixel.PixelRowReader;
 import sparkframes.internal.ops.pixel.PixelSource;
 import sparkframes.internal.ops.pixel.SampleLoops;
 import sparkframes.internal.value.Frame;
@@ -12,39 +13,30 @@ import sparkframes.internal.value.FrameFormat;
 import sparkframes.internal.value.PixelFormat;
 
 /**
- * The HSV thumbnail of one frame after another, on the CPU. Only the rows that it blends are
- * converted to RGB.
+ * The HSV thumbnail of one frame after another, on the CPU. Only what it blends is converted to
+ * RGB.
  */
 final class HostThumbnail {
   /** How frames of one format are read. */
-  private static final class Sampling {
-    final FrameFormat format;
-    final PixelSource rgb;
-    final int[] leftColumns;
-    final int[] rightColumns;
-    final int[] rightWeights;
-    final int[] rowTaps;
-    final int[] words;
-
-    Sampling(FrameFormat format, ThumbnailSize size) {
-      this.format = format;
-      rgb = FrameConversions.convert(PixelPipeline.of(format), PixelFormat.RGB24).source();
+  private record Sampling(FrameFormat format, PixelPairs pairs, int[] rightWeights, int[] rowTaps) {
+    static Sampling of(FrameFormat format, ThumbnailSize size) {
+      PixelSource rgb =
+          FrameConversions.convert(PixelPipeline.of(format), PixelFormat.RGB24).source();
       int[] taps = size.across(format).table();
-      leftColumns = IntStream.range(0, size.width()).map(x -> taps[3 * x]).toArray();
-      rightColumns = IntStream.range(0, size.width()).map(x -> taps[3 * x + 1]).toArray();
-      rightWeights = new int[SampleLoops.padded(size.width())];
-      for (int x = 0; x < size.width(); x++) {
-        rightWeights[x] = taps[3 * x + 2];
-      }
-      rowTaps = size.down(format).table();
-      words = new int[SampleLoops.padded(format.width())];
+      int[] columns = IntStream.range(0, size.width()).map(x -> taps[3 * x]).toArray();
+      int[] weights = IntStream.range(0, size.width()).map(x -> taps[3 * x + 2]).toArray();
+      return new Sampling(
+          format,
+          PixelPairs.at(columns, rgb, format.width(), SampleLoops.FASTEST),
+          Arrays.copyOf(weights, SampleLoops.padded(size.width())),
+          size.down(format).table());
     }
   }
 
   private final ThumbnailSize size;
   private final HsvRows rows;
 
-  /** The padding of each row stays black, and so adds nothing to a difference. */
+  /** The padding of each row is black, and so adds nothing to a difference. */
   private final int[][] hsv;
 
   private final int[] left;
@@ -75,21 +67,16 @@ final class HostThumbnail {
       return;
     }
     Sampling sampling = samplingOf(frame.format());
-    PixelRowReader.Mixer source =
-        new PixelRowReader(
-                sampling.rgb,
-                frame.pixels().bytes(),
-                frame.format().width(),
-                3,
-                SampleLoops.FASTEST)
-            .rgbMixer();
-    int[] taps = sampling.rowTaps;
+    PixelPairs.Rows source = sampling.pairs().of(frame.pixels().bytes());
+    int[] taps = sampling.rowTaps();
     for (int y = 0; y < size.height(); y++) {
-      source.mix(taps[3 * y], sampling.words);
-      blend(sampling, LinearTaps.WEIGHT_ONE - taps[3 * y + 2], upper);
-      source.mix(taps[3 * y + 1], sampling.words);
-      blend(sampling, taps[3 * y + 2], lower);
+      int lowerWeight = taps[3 * y + 2];
+      source.read(taps[3 * y], left, right);
+      rows.blend(left, right, sampling.rightWeights(), LinearTaps.WEIGHT_ONE - lowerWeight, upper);
+      source.read(taps[3 * y + 1], left, right);
+      rows.blend(left, right, sampling.rightWeights(), lowerWeight, lower);
       rows.addToHsv(upper, lower, hsv[y]);
+      Arrays.fill(hsv[y], size.width(), hsv[y].length, 0);
     }
     shown = frame.key();
   }
@@ -104,21 +91,9 @@ final class HostThumbnail {
   }
 
   private Sampling samplingOf(FrameFormat format) {
-    if (latestSampling == null || !latestSampling.format.equals(format)) {
-      latestSampling = new Sampling(format, size);
+    if (latestSampling == null || !latestSampling.format().equals(format)) {
+      latestSampling = Sampling.of(format, size);
     }
     return latestSampling;
-  }
-
-  private void blend(Sampling sampling, int rowWeight, int[] shares) {
-    pick(sampling.words, sampling.leftColumns, left);
-    pick(sampling.words, sampling.rightColumns, right);
-    rows.blend(left, right, sampling.rightWeights, rowWeight, shares);
-  }
-
-  private static void pick(int[] words, int[] columns, int[] picked) {
-    for (int x = 0; x < columns.length; x++) {
-      picked[x] = words[columns[x]];
-    }
   }
 }

@@ -4,6 +4,8 @@ import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static sparkframes.internal.ops.pixel.SampleLoops.ROUNDER;
+import static sparkframes.internal.ops.pixel.SampleLoops.ROUNDER_BITS;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -20,11 +22,6 @@ final class VectorHsvRows extends HsvRows {
 
   private static final VectorSpecies<Float> FLOATS = INTS.withLanes(float.class);
   private static final int STEP = INTS.length();
-
-  /** Adding this to a small float leaves its nearest integer in the low bits of the sum. */
-  private static final float ROUNDER = 0x1p23f;
-
-  private static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
 
   private int latestDistance;
 
