@@ -15,6 +15,7 @@ import sparkframes.internal.codec.SoftwarePicture;
 import sparkframes.internal.demux.Packet;
 import sparkframes.internal.ffmpeg.FfmpegErrors;
 import sparkframes.internal.memory.Scope;
+import sparkframes.internal.runtime.Gauges;
 import sparkframes.internal.value.Frame;
 import sparkframes.internal.value.FrameFormat;
 import sparkframes.internal.workspace.Counter;
@@ -57,13 +58,16 @@ final class SoftwarePictures implements PictureDecoder {
 
   /**
    * How many threads a new decoder gets: the cores divided among this JVM's open decoders, so 1
-   * when every core already decodes.
+   * when every core already decodes. Without a GPU, each running task counts as a decoder, or the
+   * first task of a stage would take the cores that the others are about to need.
    */
   static int threadsFor(ReadContext context) {
     if (context.index().cost(context.wanted()) < LEAST_PIXELS_FOR_THREADS) {
       return 1;
     }
-    long share = Runtime.getRuntime().availableProcessors() / (OPEN.get() + 1);
+    Gauges executor = Gauges.read();
+    int decoders = Math.max(OPEN.get() + 1, executor.openGpus() == 0 ? executor.tasks() : 0);
+    long share = Runtime.getRuntime().availableProcessors() / decoders;
     long fitting = MOST_BYTES_IN_THREADS / context.firstFormat().sizeBytes();
     return (int) Math.max(1, Math.min(MOST_THREADS, Math.min(share, fitting)));
   }
