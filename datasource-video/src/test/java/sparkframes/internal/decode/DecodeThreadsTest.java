@@ -29,13 +29,15 @@ import sparkframes.internal.decode.Rig.Seen;
 import sparkframes.internal.decode.Rig.Video;
 import sparkframes.internal.demux.CodecParameters;
 import sparkframes.internal.demux.Packet;
+import sparkframes.internal.device.CudaDriver;
 import sparkframes.internal.error.ErrorCode;
 import sparkframes.internal.error.FramesException;
-import sparkframes.internal.index.VideoIndex;
 import sparkframes.internal.memory.Scope;
 import sparkframes.internal.memory.Waits;
 import sparkframes.internal.nvdec.FakeCuvid;
 import sparkframes.internal.nvdec.FakeCuvid.Call;
+import sparkframes.internal.runtime.FramesRuntime;
+import sparkframes.internal.runtime.Runtimes;
 import sparkframes.internal.value.FrameFormat;
 import sparkframes.internal.workspace.Counter;
 import sparkframes.testing.EachDevice;
@@ -201,12 +203,7 @@ class DecodeThreadsTest {
           public void throwIfClosed() {}
         };
     try (Rig rig = new Rig(TestDevice.EMULATED)) {
-      Video video = rig.open(clip);
-      VideoIndex index = video.index();
-      DecoderPolicy policy = new DecoderPolicy(rig.workspace, index);
-      ReadContext context =
-          new ReadContext(
-              rig.workspace, video.source(), index, video.all(), index.presentation(), policy);
+      ReadContext context = rig.contextOf(rig.open(clip));
       try (RangeDecoder decoder = new RangeDecoder(context, sink, rig.workspace.stream().get())) {
         decoder.decode(new DecodeRange(0, 9));
       }
@@ -225,6 +222,24 @@ class DecodeThreadsTest {
       assertThat(FormatProbe.headerOf("other", parameters, undecodable, parameters.extradata()))
           .map(PictureHeader::format)
           .contains(format);
+    }
+  }
+
+  @Test
+  void aSoftwareDecoderGetsOneThreadWhileEachCoreHasATask() {
+    Path large = SyntheticClip.of(1280, 720).writeTo(folder.resolve("large.mp4"));
+    int cores = Runtime.getRuntime().availableProcessors();
+    try (Scope tasks = new Scope()) {
+      FramesRuntime runtime = tasks.own(new FramesRuntime(new CudaDriver()));
+      tasks.own(Runtimes.install(runtime));
+      Rig rig = new Rig(TestDevice.CPU);
+      tasks.own(rig::close);
+      ReadContext context = rig.contextOf(rig.open(large));
+      assertThat(SoftwarePictures.threadsFor(context) > 1).isEqualTo(cores > 1);
+      for (int task = 0; task < cores; task++) {
+        tasks.own(TestDevice.CPU.open(FramesConf.DEFAULTS, runtime));
+      }
+      assertThat(SoftwarePictures.threadsFor(context)).isOne();
     }
   }
 

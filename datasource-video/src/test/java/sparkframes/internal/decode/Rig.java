@@ -102,6 +102,14 @@ final class Rig implements AutoCloseable {
         options.pixels());
   }
 
+  /** What the decode threads of a reader of the whole video would share. */
+  ReadContext contextOf(Video video) {
+    VideoIndex index = video.index();
+    DecoderPolicy policy = new DecoderPolicy(workspace, index);
+    return new ReadContext(
+        workspace, video.source(), index, video.all(), index.presentation(), policy);
+  }
+
   Result read(Video video) {
     return read(video, video.all(), AS_STORED);
   }

@@ -70,10 +70,7 @@ class ThreadedDamageTest {
 
   private static int framesPassed(Rig rig, Video video, int threads) {
     VideoIndex index = video.index();
-    DecoderPolicy policy = new DecoderPolicy(rig.workspace, index);
-    ReadContext context =
-        new ReadContext(
-            rig.workspace, video.source(), index, video.all(), index.presentation(), policy);
+    ReadContext context = rig.contextOf(video);
     DecodeRange all = new DecodeRange(0, index.frameCount() - 1);
     try (RangedInput input = video.source().open(context.counters());
         PacketCursor cursor = index.openCursor(input);
