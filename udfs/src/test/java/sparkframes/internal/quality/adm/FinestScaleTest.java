@@ -67,7 +67,7 @@ class FinestScaleTest {
     int length = axis.count() + RowFilters.SLACK;
     int[] signal = random.ints(length, 0, Integer.MAX_VALUE).toArray();
     int[] thresholds = random.ints(length).toArray();
-    PlainBandRows plain = new PlainBandRows(scale, 1);
+    LongBandRows plain = new PlainBandRows(scale, 1);
     Arrays.setAll(plain.thresholds, x -> thresholds[x]);
     for (int band = 0; band < BANDS; band++) {
       assertThat(new FinestCubes(scale).aboveThresholds(band, signal, thresholds))
